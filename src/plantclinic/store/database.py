@@ -25,6 +25,8 @@ class Database:
             URL.create("sqlite", database=str(self.path)),
             # The driver's own transaction handling begins too late for a consistent read.
             connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+            # Reads nest, so threads that wait for a connection could be waiting for each other.
+            max_overflow=-1,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
         )
         event.listen(self._engine, "connect", _configure)
