@@ -13,7 +13,7 @@ from sqlalchemy.exc import DatabaseError
 
 from plantclinic.errors import InputError, StoreError
 
-SCHEMA = "0007"
+SCHEMA = "0008"
 _BUSY_SECONDS = 60
 
 

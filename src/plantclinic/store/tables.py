@@ -1,8 +1,31 @@
 """The current schema. A change here needs a migration."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, MetaData, String, Table
+import secrets
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+)
 
 metadata = MetaData()
+
+
+def _mark() -> Column[int]:
+    return Column(
+        "mark", BigInteger, nullable=False, default=lambda: secrets.randbits(63), server_default="0"
+    )
+
+
+home_names = Table("home_names", metadata, Column("name", String, primary_key=True))
 
 registers = Table(
     "registers",
@@ -146,6 +169,7 @@ record_changes = Table(
     metadata,
     Column("sequence", Integer, primary_key=True),
     Column("batch_id", Integer, nullable=False),
+    _mark(),
     sqlite_autoincrement=True,
 )
 
@@ -232,6 +256,7 @@ document_changes = Table(
     metadata,
     Column("sequence", Integer, primary_key=True),
     Column("version", Integer, nullable=False),
+    _mark(),
     sqlite_autoincrement=True,
 )
 
