@@ -1,3 +1,4 @@
+import os
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,10 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+# Here, since fixtures that outlive a test are made before `home`.
+os.environ.pop("PLANTCLINIC_DATABASE_URL", None)
 
 
 def pytest_runtest_setup(item):
@@ -42,6 +47,18 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def model_server():
     with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from postgres_server import PostgresServer, programs
+
+    if not programs():
+        (pytest.fail if os.environ.get("PLANTCLINIC_TESTS_NEED_ALL") == "1" else pytest.skip)(
+            "needs PostgreSQL"
+        )
+    with PostgresServer() as server:
         yield server
 
 

@@ -22,6 +22,7 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("plantclinic", appauthor=False))
     cache: Path = Field(default_factory=lambda: user_cache_path("plantclinic", appauthor=False))
+    database_url: SecretStr | None = None
     image_encoder: str | None = None
     text_encoder: str | None = None
     english_encoder: str | None = None

@@ -55,7 +55,7 @@ class Clinic(BanMethods):
         progress: Progress = silent,
     ) -> None:
         settings = checked(Settings, {"home": Path(home)} if home else {})
-        self._parts = Parts(settings, Database(settings.home), today, progress)
+        self._parts = Parts(settings, Database(settings.home, settings.database_url), today, progress)
         self.cases = Cases(self._parts)
         self.knowledge = Knowledge(self._parts)
         self.formulary = Formulary(self._parts)

@@ -90,7 +90,8 @@ class Importer:
             return contents, []
         in_force = select(registers).where(registers.c.active & (registers.c.region == contents.region))
         with self.database.reading() as connection:
-            rows = [(row, Details.model_validate(row.details)) for row in connection.execute(in_force)]
+            found = connection.execute(in_force.order_by(registers.c.id))
+            rows = [(row, Details.model_validate(row.details)) for row in found]
         alike = [row for row, details in rows if details.written and details.kind == "register"]
         earlier = [row for row in alike if fold(row.source) == fold(contents.source)]
         earlier += [row for row in alike if row.digest == contents.digest]

@@ -47,7 +47,7 @@ class Shelf:
 
     def all_uses(self) -> list[Use]:
         query = select(uses.c.facts).where(uses.c.register_id.in_([r.id for r in self.sources()]))
-        return [*map(Use.model_validate, self._connection.scalars(query))]
+        return [*map(Use.model_validate, self._connection.scalars(query.order_by(uses.c.id)))]
 
     def bans(self, region: str | None) -> BanBook:
         return BanBook.open(self._connection, region, self.dialect.vocabulary)
@@ -57,7 +57,7 @@ class Shelf:
         if register.id not in self._labels:
             pair = uses.c.crop_label, uses.c.target_label
             query = select(*pair, func.count()).where(uses.c.register_id == register.id).group_by(*pair)
-            rows = self._connection.execute(query)
+            rows = self._connection.execute(query.order_by(*pair))
             self._labels[register.id] = Counter({(crop, target): count for crop, target, count in rows})
         return self._labels[register.id]
 
@@ -95,7 +95,9 @@ class Shelf:
     @cached_property
     def _in_force(self) -> list[Register]:
         """An import hides the starter of its series, whose uses it may have withdrawn."""
-        query = select(registers).where(registers.c.active).order_by(registers.c.starter.desc())
+        query = (
+            select(registers).where(registers.c.active).order_by(registers.c.starter.desc(), registers.c.id)
+        )
         found = {(row.region, row.series): _register(row) for row in self._connection.execute(query)}
         ordered = sorted(found.values(), key=lambda r: (r.edition.region, r.of_documents, r.edition.source))
         cited = {sha256 for each in ordered for sha256 in each.details.documents}

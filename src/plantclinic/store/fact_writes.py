@@ -95,5 +95,5 @@ def replace(connection: Connection, batch: Sequence[Extracted]) -> None:
 
 
 def _runs(connection: Connection, chosen: ColumnElement[bool]) -> dict[int, Run]:
-    query = select(*(extractions.c[name] for name in Run._fields)).where(chosen)
+    query = select(*(extractions.c[name] for name in Run._fields)).where(chosen).order_by(extractions.c.id)
     return {row.version: Run(*row) for row in connection.execute(query)}

@@ -121,9 +121,13 @@ def _among(
     listed = sorted(values)
     for first in range(0, len(listed), _MOST_VALUES):
         chosen = table.c[column].in_(listed[first : first + _MOST_VALUES])
-        yield from connection.execute(_visible(table, columns, chosen, *also)).all()
+        query = _visible(table, columns, chosen, *also)
+        if column != "role":
+            query = query.order_by(None).order_by(table.c[column], *table.primary_key)
+        yield from connection.execute(query).all()
 
 
 def _visible(table: Table, columns: Collection[str], *chosen: ColumnElement[bool]) -> Any:
     hidden = select(documents.c.version).where(~documents.c.active).correlate(None)
-    return select(*(table.c[name] for name in columns)).where(*chosen, table.c.version.not_in(hidden))
+    query = select(*(table.c[name] for name in columns)).where(*chosen, table.c.version.not_in(hidden))
+    return query.order_by(*table.primary_key)

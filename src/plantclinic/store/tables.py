@@ -291,8 +291,8 @@ facts = Table(
     Column("subject_name", String, nullable=False),
     Column("object_name", String, nullable=False),
     Index("facts_by_document", "version"),
-    Index("facts_by_subject", "subject"),
-    Index("facts_by_object", "object"),
+    Index("facts_by_subject", "subject", postgresql_using="spgist"),
+    Index("facts_by_object", "object", postgresql_using="spgist"),
 )
 
 entity_names = Table(
@@ -307,6 +307,6 @@ entity_names = Table(
     Column("spelling", String, nullable=False),
     Column("target", String),
     Index("entity_names_by_document", "version"),
-    Index("entity_names_by_entity", "entity"),
-    Index("entity_names_by_spelling", "spelling"),
+    Index("entity_names_by_entity", "entity", postgresql_using="spgist"),
+    Index("entity_names_by_spelling", "spelling", postgresql_using="spgist"),
 )

@@ -21,7 +21,7 @@ from plantclinic.wording import Wording
 
 def registers(settings: Settings, today: date) -> Iterator[Finding]:
     vocabulary, years = Vocabulary.load(), settings.register_max_age_years  # The user's names may be broken.
-    with closing(Database(settings.home)) as database:
+    with closing(Database(settings.home, settings.database_url)) as database:
         install_starter(database)
         with database.reading() as connection:
             found = Shelf(connection, Dialect(vocabulary, LabelTable.load(None, vocabulary))).sources()
@@ -35,7 +35,10 @@ def registers(settings: Settings, today: date) -> Iterator[Finding]:
 
 
 def ban_lists(settings: Settings, today: date) -> Iterator[Finding]:
-    with closing(Database(settings.home)) as database, database.reading() as connection:
+    with (
+        closing(Database(settings.home, settings.database_url)) as database,
+        database.reading() as connection,
+    ):
         regions = stored.regions_with_lists(connection)
         lists = [each for region in regions for each in stored.lists_in_force(connection, region)]
     for each in lists:

@@ -28,16 +28,21 @@ def upgrade() -> None:
         Column("details", JSON, nullable=False),
         *_texts("subject_name", "object_name"),
     )
-    for name, column in (("document", "version"), ("subject", "subject"), ("object", "object")):
-        op.create_index(f"facts_by_{name}", "facts", [column])
+    _create_indexes("facts", "subject", "object")
     op.create_table(
         "entity_names",
         *_of_document(),
         *_texts("entity", "role", "name", "spelling"),
         Column("target", String),
     )
-    for name, column in (("document", "version"), ("entity", "entity"), ("spelling", "spelling")):
-        op.create_index(f"entity_names_by_{name}", "entity_names", [column])
+    _create_indexes("entity_names", "entity", "spelling")
+
+
+def _create_indexes(table: str, *names: str) -> None:
+    op.create_index(f"{table}_by_document", table, ["version"])
+    for name in names:
+        # PostgreSQL's B-tree refuses long values, and one odd document would then stop the whole graph.
+        op.create_index(f"{table}_by_{name}", table, [name], postgresql_using="spgist")
 
 
 def _of_document() -> list[Column[Any]]:

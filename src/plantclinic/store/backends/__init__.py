@@ -1,0 +1,23 @@
+"""SQLite and PostgreSQL, behind one set of guarantees."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from plantclinic.errors import StoreError
+from plantclinic.store.backends.base import Backend
+from plantclinic.store.backends.sqlite import Sqlite
+
+
+def backend_for(home: Path, url: SecretStr | None) -> Backend:
+    """Nothing is connected to yet, and no table is made."""
+    if url is None:
+        return Sqlite(home)
+    if not find_spec("psycopg"):
+        raise StoreError(
+            'PostgreSQL needs its driver. In your clone of plantclinic, run: pip install ".[postgres]"'
+        )
+    from plantclinic.store.backends.postgres import Postgres
+
+    return Postgres(home, url)
