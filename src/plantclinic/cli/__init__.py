@@ -19,6 +19,7 @@ from plantclinic.cli import (
     photo_evaluation,
     photos,
     registers,
+    serve,
 )
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(serve.app)
 app.add_typer(consultations.app)
 app.add_typer(ask.app)
 app.add_typer(doctor.app)

@@ -1,0 +1,46 @@
+"""Puts the routes together."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+
+from plantclinic.clinic.facade import Clinic
+from plantclinic.web import health
+from plantclinic.web.access.gate import Gate
+from plantclinic.web.assets import Assets
+from plantclinic.web.failures import Failure, handle_failures
+from plantclinic.web.site import Site
+from plantclinic.web.turns import Turns
+
+MAX_BODY_BYTES = 1_000_000
+"""Of any request but an upload, whose route states its own."""
+
+PAGES: list[APIRouter] = []
+API: list[APIRouter] = []
+
+
+def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
+    app = FastAPI(
+        title="plantclinic",
+        version=version("plantclinic"),
+        # Both viewers of the schema load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        generate_unique_id_function=lambda route: route.name,
+        max_body_size=MAX_BODY_BYTES,
+    )
+    app.state.site = site = Site(clinic, accounts)
+    app.state.turns = Turns(site.parts.settings)
+    handle_failures(app)
+    app.include_router(health.router)
+    for router in PAGES:
+        app.include_router(router, include_in_schema=False)
+    for router in API:
+        failures = {"model": Failure, "description": "A failure, with a stable `code`."}
+        app.include_router(router, prefix="/api/v1", responses={"4XX": failures, "5XX": failures})
+    app.mount("/static/{version}", Assets())
+    app.add_middleware(Gate, site=site)
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    return app

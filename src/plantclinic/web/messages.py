@@ -1,0 +1,34 @@
+"""The pages' own words, from `wording/`, beside those that the whole clinic shares."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from plantclinic.results.base import Language
+from plantclinic.wording import catalogue
+
+_FLAG = re.compile(r"`?(?<![\w-])--([a-z][a-z-]*)`?")
+_QUOTES = {"en": "“{}”", "zh": "“{}”", "fr": "« {} »"}
+
+
+@cache
+def own_messages() -> dict[str, dict[Language, str]]:
+    messages: dict[str, dict[Language, str]] = {}
+    for file in files(__package__).joinpath("wording").iterdir():
+        messages.update(tomllib.loads(file.read_text(encoding="utf-8")))
+    return messages
+
+
+def text(language: Language, code: str, /, **values: object) -> str:
+    return (own_messages().get(code) or catalogue()[code])[language].format(**values)
+
+
+def without_flags(message: str, language: Language) -> str:
+    """A message names a flag of the command line. A page has a field in its place: `input_NAME`."""
+
+    def label(flag: re.Match[str]) -> str:
+        known = own_messages().get(f"input_{flag[1].replace('-', '_')}")
+        return _QUOTES[language].format(known[language]) if known else flag[0]
+
+    return _FLAG.sub(label, message)
