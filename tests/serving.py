@@ -11,6 +11,10 @@ import uvicorn
 from fastapi.testclient import TestClient
 from lxml import html
 
+from plantclinic.web.access.gate import Gate
+from plantclinic.web.access.people import Person
+from plantclinic.web.app import create_app
+
 LOOPBACK = "http://127.0.0.1:8000"
 
 
@@ -23,6 +27,18 @@ def needs(is_there, what):
 def client_of(app, **headers):
     """As a browser on the app's own pages."""
     return TestClient(app, LOOPBACK, headers={"Origin": LOOPBACK, **headers}, client=("127.0.0.1", 50000))
+
+
+def client_as(clinic, role, name=None):
+    """Of an app with accounts, signed in. The name is the role's, unless one is given."""
+    app, person = create_app(clinic, accounts=True), Person(name or role, role)
+    app.user_middleware = [each for each in app.user_middleware if each.cls is not Gate]
+
+    async def signed_in(scope, receive, send):
+        scope.setdefault("state", {})["person"] = person
+        await app(scope, receive, send)
+
+    return client_of(signed_in)
 
 
 def text_of(response):
