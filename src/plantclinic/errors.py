@@ -1,8 +1,10 @@
 """Every failure that a user can act on. Codes are stable; messages are one line and name the cause."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class PlantClinicError(Exception):
@@ -84,7 +86,7 @@ class StoreError(PlantClinicError):
     code = "store_unavailable"
 
 
-def first_fault(error: ValidationError) -> str:
+def first_fault(error: "ValidationError") -> str:
     """One line for a user, in place of pydantic's report."""
     fault = error.errors()[0]
     place = ".".join(str(part) for part in fault["loc"])

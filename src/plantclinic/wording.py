@@ -1,9 +1,10 @@
 """What the clinic says, in each language. The sentences are in data/messages."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.results.base import Language, Note
 
@@ -12,7 +13,7 @@ from plantclinic.results.base import Language, Note
 def catalogue() -> dict[str, dict[Language, str]]:
     messages: dict[str, dict[Language, str]] = {}
     for file in files("plantclinic").joinpath("data/messages").iterdir():
-        messages.update(tomllib.loads(file.read_text(encoding="utf-8")))
+        messages.update(rtoml.loads(file.read_text(encoding="utf-8")))
     return messages
 
 

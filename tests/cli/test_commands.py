@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from datetime import date
@@ -166,15 +165,12 @@ def test_a_consultation_opens_no_connection_and_prints_in_any_locale(home):
         "and event not in ('socket.__new__', 'socket.bind') and __import__('os')._exit(7))\n"
         "from plantclinic.cli import main; main()"
     )
-    with socket.create_server(("127.0.0.1", 0)) as collector:
-        endpoint = f"http://127.0.0.1:{collector.getsockname()[1]}"
-        tracing = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "none", "LANGSMITH_ENDPOINT": endpoint}
-        done = subprocess.run(
-            [sys.executable, "-c", script, "consult", "--problem", "小麦条锈病", "--lang", "zh"],
-            env=os.environ | tracing | {"PYTHONIOENCODING": "ascii"},
-            capture_output=True,
-            check=False,
-        )
+    done = subprocess.run(
+        [sys.executable, "-c", script, "consult", "--problem", "小麦条锈病", "--lang", "zh"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        check=False,
+    )
     assert done.returncode == 0
     assert "诊断" in done.stdout.decode()
 

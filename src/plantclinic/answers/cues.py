@@ -1,17 +1,16 @@
 """The word lists in data/answers, as patterns for flat text."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.graph.wordlists import entries_of, inflected
 from plantclinic.results.documents import Span
 from plantclinic.results.graph import Relation
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import has_chinese
 
 BLANK = "\x00"
@@ -89,7 +88,7 @@ def cue(name: str) -> Cue:
 
 @cache
 def data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/answers/{name}.toml").read_text("utf-8"))
+    return shipped_toml(f"answers/{name}.toml")
 
 
 def blanked(text: str, spans: list[Span]) -> str:

@@ -1,13 +1,12 @@
 """Notices that someone may be poisoned, by rules alone. A miss is far worse than a false alarm."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.answers.lines import Line
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary import ActiveFinder, Vocabulary, fold
 from plantclinic.wording import Wording
 
@@ -122,4 +121,4 @@ def _expanded(name: str) -> str:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/scope/emergency.toml").read_text("utf-8"))
+    return shipped_toml("scope/emergency.toml")

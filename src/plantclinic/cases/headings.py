@@ -1,13 +1,12 @@
 """The wording of a heading: which remarks leave its field the same, and whether it asks for a person."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import has_chinese, words
 
 _BRACKETS = re.compile(r"(?<=\S)\s*[(\[【]([^)\]】]*)[)\]】]?")
@@ -108,4 +107,4 @@ def _either(texts: Iterable[str]) -> str:
 
 @cache
 def _data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/cases/{name}.toml").read_text("utf-8"))
+    return shipped_toml(f"cases/{name}.toml")

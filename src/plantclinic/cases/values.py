@@ -1,10 +1,9 @@
 """Words with a fixed meaning in a record's cells: placeholders, settings and outcomes."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import fold, key
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -47,4 +46,4 @@ def _choices(field: str) -> dict[str, str]:
 
 @cache
 def _words() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(files("plantclinic").joinpath("data/cases/values.toml").read_text("utf-8"))
+    return shipped_toml("cases/values.toml")

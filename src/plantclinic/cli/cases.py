@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.case_sheet import SimilarSheet, record_rows
 from plantclinic.cli.consultations import Setting
 from plantclinic.cli.layout import grid, plain_table
 from plantclinic.cli.session import (
@@ -251,6 +250,8 @@ def _similar_each(
 
 
 def _print_similar(found: SimilarCases, lang: Any, details: bool, as_json: bool) -> None:
+    from plantclinic.cli.case_sheet import SimilarSheet
+
     if as_json:
         print_json(found)
     else:
@@ -258,6 +259,8 @@ def _print_similar(found: SimilarCases, lang: Any, details: bool, as_json: bool)
 
 
 def _print_record(record: Record, as_json: bool) -> None:
+    from plantclinic.cli.case_sheet import record_rows
+
     if as_json:
         print_json(record)
     else:

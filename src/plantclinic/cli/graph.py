@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.graph_page import Page
 from plantclinic.cli.layout import grid
 from plantclinic.cli.session import AsJson, console, open_clinic, print_json, printable
 from plantclinic.results.graph import Entity
@@ -27,6 +26,8 @@ def show(
 
 
 def print_entity(entity: Entity, every: bool = False) -> None:
+    from plantclinic.cli.graph_page import Page
+
     page, out = Page(entity, every), console()
     out.print(printable(f"{page.name(entity.node)} ({entity.node.type.replace('_', ' ')})"), style="bold")
     out.print(grid(list(page.rows())))

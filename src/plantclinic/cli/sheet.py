@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from plantclinic.cli.case_sheet import case_rows
 from plantclinic.cli.layout import Row, bullets, grid, percent
 from plantclinic.cli.option_rows import option_rows
 from plantclinic.cli.session import printable
@@ -25,6 +24,8 @@ class Sheet:
         return Wording(self.result.case.lang)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        from plantclinic.cli.case_sheet import case_rows
+
         result, text = self.result, self.wording.text
         title = [text("show_title", id=result.id, day=result.day), *(photo.name for photo in result.photos)]
         yield Text(printable(" · ".join(title)), style="dim")

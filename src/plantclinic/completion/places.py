@@ -1,13 +1,12 @@
 """A document of one region may quote another's figures."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from plantclinic.completion.claims import Claim
 from plantclinic.completion.prose.words import listed, nationalities
 from plantclinic.knowledge.graph.wordlists import data
+from plantclinic.shipped import shipped_toml
 
 # Also a state of the USA, and a crop.
 _AMBIGUOUS = ("Georgia", "Chile")
@@ -61,7 +60,7 @@ def _any(names: dict[str, set[str]]) -> str:
 
 @cache
 def _countries() -> dict[str, str]:
-    coded = tomllib.loads(files("plantclinic").joinpath("data/answers/countries.toml").read_text("utf-8"))
+    coded = shipped_toml("answers/countries.toml")
     by_name = {name: code for code, name in coded.items() if name not in _AMBIGUOUS}
     lines = (line.split(", ") for names in data("countries").values() for line in names.splitlines())
     known = by_name | {name: by_name[names[0]] for names in lines if names[0] in by_name for name in names}

@@ -1,10 +1,9 @@
 """The one state that the agents pass around, and the tools that they work with."""
 
-import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Any, Literal, Self
 
 from plantclinic.cases.index import CaseIndex
 from plantclinic.consultation.remarks import Remarks
@@ -79,7 +78,7 @@ class State:
     rounds: int = 0
     proposal: dict[int, Option] = field(default_factory=dict)
     """By the id of the stored use."""
-    verdicts: Annotated[dict[int, Verdict], operator.or_] = field(default_factory=dict)
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
     """The latest on every use that was ever proposed."""
     objections: dict[int, list[Note]] = field(default_factory=dict)
     """On every use that a model has reviewed."""
@@ -87,9 +86,17 @@ class State:
     status: Status | None = None
     reason: Reason | None = None
     options: list[Option] = field(default_factory=list)
-    questions: Annotated[list[Note], operator.add] = field(default_factory=list)
-    warnings: Annotated[list[Note], operator.add] = field(default_factory=list)
-    trace: Annotated[list[Step], operator.add] = field(default_factory=list)
+    questions: list[Note] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)
+    trace: list[Step] = field(default_factory=list)
+
+    def after(self, update: Update) -> Self:
+        """Verdicts, questions, warnings and steps are added to the earlier ones. The rest is replaced."""
+        changes: dict[str, Any] = dict(update)
+        changes["verdicts"] = self.verdicts | changes.get("verdicts", {})
+        for name in ("questions", "warnings", "trace"):
+            changes[name] = [*getattr(self, name), *changes.get(name, ())]
+        return replace(self, **changes)
 
 
 def joined(first: Update, second: Update) -> Update:

@@ -1,9 +1,10 @@
 """Rules of a region that hold for every product, and that its register does not repeat."""
 
-import tomllib
 from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.formulary.written.cells import Record
 from plantclinic.results.options import Setting
@@ -40,4 +41,4 @@ class Law(Record):
 @cache
 def law_of(region: str) -> Law | None:
     file = files("plantclinic").joinpath(f"data/regions/{region}.toml")
-    return Law.model_validate(tomllib.loads(file.read_text("utf-8"))) if file.is_file() else None
+    return Law.model_validate(rtoml.loads(file.read_text("utf-8"))) if file.is_file() else None

@@ -1,9 +1,9 @@
 """The TOML format of problem profiles, as docs/profiles.md describes it."""
 
-import tomllib
 from importlib.resources.abc import Traversable
 from typing import Annotated, Literal, Self
 
+import rtoml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from plantclinic.errors import InputError, first_fault
@@ -141,13 +141,13 @@ class ProfileFile(Table):
 
 def read_profile_file(file: Traversable) -> ProfileFile:
     try:
-        # Notepad starts UTF-8 with a byte order mark, which tomllib refuses.
-        return ProfileFile.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+        # Notepad starts UTF-8 with a byte order mark, which rtoml refuses.
+        return ProfileFile.model_validate(rtoml.loads(file.read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise InputError(f"{file}: cannot be read ({error.strerror}).") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{file}: not UTF-8. Save it with that encoding.") from error
-    except tomllib.TOMLDecodeError as error:
+    except rtoml.TomlParsingError as error:
         raise InputError(f"{file}: not valid TOML. {error}.") from error
     except ValidationError as error:
         raise InputError(f"{file}: {first_fault(error)}.") from error

@@ -1,12 +1,11 @@
 """What no model writes, whatever it is asked: pesticides and addresses, and the words that give a use."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from plantclinic.knowledge.graph.pesticides import Pesticides
 from plantclinic.knowledge.graph.wordlists import Words, entries_of
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary import ActiveFinder, Vocabulary, fold
 from plantclinic.vocabulary.dosage import FORMULATION
 
@@ -37,7 +36,7 @@ def names_a_pesticide(text: str, pesticides: Pesticides) -> bool:
 @cache
 def reserved_words(*names: str) -> Words:
     """Several lists of data/text/reserved.toml make one."""
-    lists = tomllib.loads(files("plantclinic").joinpath("data/text/reserved.toml").read_text("utf-8"))
+    lists = shipped_toml("text/reserved.toml")
     return Words([fold(entry) for name in names for entry in entries_of(lists[name])])
 
 

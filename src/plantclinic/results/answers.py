@@ -14,7 +14,7 @@ MAX_QUESTION = 4_000
 
 
 class Question(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
     question: str = Field(max_length=MAX_QUESTION)
     region: Annotated[Name, AfterValidator(region_code)] | None = None

@@ -6,7 +6,8 @@ Language = Literal["en", "zh", "fr"]
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    # A command uses few of the result types, and building the validators of all would slow its start.
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Note(Result):

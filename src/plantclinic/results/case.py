@@ -22,7 +22,7 @@ def region_code(text: str) -> str:
 
 
 class Case(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     crop: Name | None = None
     problem: Name | None = None

@@ -39,7 +39,9 @@ _PRESETS: dict[str, dict[str, Any]] = {
 class TrainingOptions(BaseModel):
     """The defaults are the `laptop` preset."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, defer_build=True
+    )
 
     encoder: str = Field(default=ENCODER_NAMES["minilm"], min_length=1)
     """A hub name, a folder, or one of ENCODER_NAMES."""

@@ -26,7 +26,7 @@ class TaggedText(Result):
 class TaggerOptions(BaseModel):
     """What is None is chosen to suit the files and what is installed."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     architecture: Architecture | None = None
     encoder: str | None = Field(default=None, min_length=1)

@@ -19,7 +19,7 @@ Effect = Literal["worked", "partly", "failed"]
 class Findings(BaseModel):
     """All that a query may hold. Values are in the clinic's own words, and any may be missing."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     date: datetime.date | None = None
     month: int | None = Field(default=None, ge=1, le=12)
@@ -59,7 +59,7 @@ class QueryTable:
 class Record(Findings):
     """What others may see of a case: no farmer's name or contact, and none of the file's other columns."""
 
-    model_config = ConfigDict(extra="ignore")
+    model_config = ConfigDict(extra="ignore", defer_build=True)
 
     id: str
     diagnosis: Text | None = None

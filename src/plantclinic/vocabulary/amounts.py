@@ -1,6 +1,7 @@
 """Amounts of product in free text. Patterns are for unfolded text, so that the rest stays as written."""
 
 import re
+from functools import cache
 
 _DIGITS = r"(?:\d+(?:[.,．]\d+|/\d+|[ \u00a0\u202f]\d{3}(?!\d)){0,6}|(?<![a-z.])\.\d+|[½¼¾])"
 NUMBER_WORD = (
@@ -33,21 +34,26 @@ _BELOW_ONE = r"(?<![\d.,．])(?:[0０][.,．]|(?<![a-z])\.)\d+"
 _SHARE_OF = r"\s*(?:of|des?|du)\s+(?:the\s+)?(?:plant|lea[fv]|fruit|tree|crop|field|feuille|arbre)"
 # None starts within a word or at a gap. Saying so first makes the search almost twice as fast.
 _START = r"(?!\s)(?:(?![a-z])|\b)"
-_AMOUNT = re.compile(
+_AMOUNT = (
     rf"{_START}(?:(?:@\s*|每{_BASIS})?{_RANGE}[\s-]*{_UNIT}(?:{_PER}){{0,3}}"
     rf"|@\s*{_RANGE}(?![.,]?\d|(?:{_TO}\d+)?\s*(?:days?|weeks?|jours?)\b)(?:{_PERCENT})?(?:{_PER}){{0,3}}"
     rf"|{_RANGE}\s*(?:/|per|par)\s*(?:{_RANGE}\s*)?{_UNIT}"
     rf"|{_RANGE}{_PERCENT}(?=\s*(?:solution|溶液))"
     rf"|{_BELOW_ONE}(?:(?:{_PERCENT})?{_TO}{_DIGITS})?{_PERCENT}(?!{_SHARE_OF})"
-    r"|(?<![\d:])1\s?[:：]\s?\d{3,})",
-    re.IGNORECASE,
+    r"|(?<![\d:])1\s?[:：]\s?\d{3,})"
 )
 
 
 def without_doses(text: str) -> str:
     """Each mass, volume, dilution or rate becomes `…`; other figures stay."""
-    return _AMOUNT.sub("…", text)
+    return _amount().sub("…", text)
 
 
 def dose_spans(text: str) -> list[tuple[int, int]]:
-    return [amount.span() for amount in _AMOUNT.finditer(text)]
+    return [amount.span() for amount in _amount().finditer(text)]
+
+
+@cache
+def _amount() -> re.Pattern[str]:
+    """It is slow to compile, and most commands never use it."""
+    return re.compile(_AMOUNT, re.IGNORECASE)

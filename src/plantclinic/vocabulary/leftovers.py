@@ -1,10 +1,11 @@
 """What a prescription still names once its known actives are taken out."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.vocabulary.amounts import NUMBER_WORD, dose_spans
 from plantclinic.vocabulary.dosage import CHINESE_FORMULATION, FORMULATION, names_something
@@ -104,4 +105,4 @@ def _chinese_filler() -> re.Pattern[str]:
 @cache
 def _words(kind: str) -> frozenset[str]:
     text = files("plantclinic").joinpath("data/vocabulary/everyday.toml").read_text("utf-8")
-    return frozenset(tomllib.loads(text)["fillers"][kind].split())
+    return frozenset(rtoml.loads(text)["fillers"][kind].split())

@@ -1,11 +1,12 @@
 """Reads rows from TOML files that users edit, and says where a fault is."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from plantclinic.errors import InputError
 
@@ -58,12 +59,12 @@ def read_rows(file: Traversable, schema: Schema) -> Iterator[Row]:
 
 def _parse(file: Traversable) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_bytes().decode("utf-8-sig"))
+        return rtoml.loads(file.read_bytes().decode("utf-8-sig"))
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
+    except rtoml.TomlParsingError as error:
         raise InputError(f"{file} is not valid TOML: {error}.") from error
 
 

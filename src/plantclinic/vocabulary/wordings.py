@@ -1,12 +1,11 @@
 """Every wording that is looked for in free text, what it stands for, and how far it may be misspelt."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.misspellings import sound
 from plantclinic.vocabulary.spelling import key, words
 from plantclinic.vocabulary.terms import Active, TradeName
@@ -107,7 +106,7 @@ def _tolerance(wording: Wording) -> float:
 
 @cache
 def _everyday() -> dict[str, list[str]]:
-    return tomllib.loads(files("plantclinic").joinpath("data/vocabulary/everyday.toml").read_text("utf-8"))
+    return shipped_toml("vocabulary/everyday.toml")
 
 
 @cache

@@ -1,8 +1,9 @@
 """The lists in data/answers/generation.toml and thesaurus.toml."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.vocabulary import fold
 
@@ -23,4 +24,4 @@ def entries(table: str, name: str) -> list[str]:
 def _data() -> dict[str, dict[str, str]]:
     folder = files("plantclinic").joinpath("data/answers")
     texts = (folder.joinpath(f"{name}.toml").read_text("utf-8") for name in ("generation", "thesaurus"))
-    return {name: table for text in texts for name, table in tomllib.loads(text).items()}
+    return {name: table for text in texts for name, table in rtoml.loads(text).items()}

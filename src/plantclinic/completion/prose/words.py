@@ -1,14 +1,13 @@
 """The word lists in data/completion/prose.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.knowledge.graph.text import spelling
 from plantclinic.knowledge.graph.wordlists import Words, entries_of
+from plantclinic.shipped import shipped_toml
 
 _NO_DENIAL = re.compile(r"notes\b|no\. ?\d|no \d{3}|no-till")
 """They only look like "not" and "no"."""
@@ -16,7 +15,7 @@ _NO_DENIAL = re.compile(r"notes\b|no\. ?\d|no \d{3}|no-till")
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/completion/prose.toml").read_text("utf-8"))
+    return shipped_toml("completion/prose.toml")
 
 
 def listed(*names: str) -> list[str]:

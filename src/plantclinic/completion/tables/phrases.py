@@ -1,18 +1,16 @@
 """The patterns in data/guides."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from plantclinic.shipped import shipped_toml
 
 
 @cache
 def listed(file: str) -> dict[str, Any]:
-    return tomllib.loads(
-        files("plantclinic").joinpath(f"data/guides/{file}.toml").read_text(encoding="utf-8")
-    )
+    return shipped_toml(f"guides/{file}.toml")
 
 
 @cache

@@ -1,10 +1,10 @@
 """The identification keys of data/symptoms/keys: each problem's signs, and which of them prove it."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Literal, NamedTuple
 
+import rtoml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from plantclinic.diagnosis.symptoms.lexicon import read_data, sign_of
@@ -72,7 +72,7 @@ class Key(BaseModel):
 @cache
 def shipped_keys() -> list[Key]:
     folder = sorted(files("plantclinic").joinpath("data/symptoms/keys").iterdir(), key=lambda file: file.name)
-    return [Key(**entry) for file in folder for entry in tomllib.loads(file.read_text("utf-8"))["key"]]
+    return [Key(**entry) for file in folder for entry in rtoml.loads(file.read_text("utf-8"))["key"]]
 
 
 def keys_for(crop: str, vocabulary: Vocabulary, profiles: Profiles) -> dict[str, Key]:

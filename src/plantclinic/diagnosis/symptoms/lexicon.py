@@ -4,16 +4,15 @@ A sign's id is in no user's language. Beside those that are listed, a colour and
 ("white powder"), and so do a mark and its place ("spots on fruit").
 """
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, Literal, get_args
 
 from plantclinic.diagnosis.symptoms.phrases import Phrase, first_phrase, phrases_in
 from plantclinic.results.base import Language
+from plantclinic.shipped import shipped_toml
 
 Kind = Literal["part", "colour", "mark", "trait", "event"]
 CUE = "cue:"
@@ -46,7 +45,7 @@ class Words:
 
 
 def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/symptoms/{name}.toml").read_text("utf-8"))
+    return shipped_toml(f"symptoms/{name}.toml")
 
 
 @lru_cache(maxsize=8192)

@@ -1,8 +1,9 @@
 """Shipped label sets that are narrower than a crop's profiles, each with guidance of its own."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.errors import InputError
 from plantclinic.results.base import Result
@@ -18,7 +19,7 @@ class Preset(Result):
 @cache
 def presets() -> dict[str, Preset]:
     found = {
-        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
+        file.name.removesuffix(".toml"): rtoml.loads(file.read_text(encoding="utf-8"))
         for file in files("plantclinic").joinpath("data/vision").iterdir()
     }
     return {name: Preset(name=name, **found[name]) for name in sorted(found)}

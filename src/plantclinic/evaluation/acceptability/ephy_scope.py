@@ -1,13 +1,12 @@
 """The judge's own table of which E-Phy labels cover a crop and a problem."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.evaluation.acceptability.entries import CannotJudgeError
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary import Crop, Problem, fold
 
 
@@ -59,4 +58,4 @@ def label_key(label: str) -> str:
 
 @cache
 def scope_table() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/evaluation/ephy-scope.toml").read_text("utf-8"))
+    return shipped_toml("evaluation/ephy-scope.toml")

@@ -1,18 +1,18 @@
 """data/bans is read and never stored, so an upgrade renews it and leaves users' lists alone."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from plantclinic.results.bans import BanList
 from plantclinic.results.registers import Ban
+from plantclinic.shipped import shipped_toml
 from plantclinic.wording import Wording
 
 
 @cache
 def data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/bans/{name}").read_text("utf-8"))
+    return shipped_toml(f"bans/{name}")
 
 
 def listed(text: str) -> list[str]:

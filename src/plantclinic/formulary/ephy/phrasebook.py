@@ -1,16 +1,15 @@
 """The patterns of data/registers/ephy-phrases.toml, and the rule that a match makes."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.formulary.ephy.text import Text
 from plantclinic.formulary.records import Rule
 from plantclinic.results.options import Setting
+from plantclinic.shipped import shipped_toml
 
 _NUMBER_WORDS = {
     "un": "1",
@@ -31,7 +30,7 @@ _ARTICLE = re.compile(
 
 @cache
 def phrases_file() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/registers/ephy-phrases.toml").read_text("utf-8"))
+    return shipped_toml("registers/ephy-phrases.toml")
 
 
 @cache

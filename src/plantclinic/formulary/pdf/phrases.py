@@ -1,19 +1,18 @@
 """The words that the lists use, from data/registers/cibrc.toml."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
 
 from plantclinic.formulary.written.cells import FieldName
+from plantclinic.shipped import shipped_toml
 
 Role = FieldName | Literal["serial", "note"]
 
 
 @cache
 def _file() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/registers/cibrc.toml").read_text("utf-8"))
+    return shipped_toml("registers/cibrc.toml")
 
 
 @cache

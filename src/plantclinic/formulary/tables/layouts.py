@@ -1,11 +1,12 @@
 """The layouts that need no column map, and what a heading means in them."""
 
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple, get_args
+
+import rtoml
 
 from plantclinic.formulary.tables.words import heading_key, is_unit_of, mentions, pieces
 from plantclinic.formulary.written.cells import FieldName
@@ -68,7 +69,7 @@ def _by_basis(meaning: Meaning, remark: tuple[str, ...]) -> Meaning:
 @cache
 def _layouts() -> tuple[Layout, ...]:
     folder = files("plantclinic").joinpath("data/registers/layouts")
-    data = {name: tomllib.loads(folder.joinpath(f"{name}.toml").read_text("utf-8")) for name in _NAMES}
+    data = {name: rtoml.loads(folder.joinpath(f"{name}.toml").read_text("utf-8")) for name in _NAMES}
     for role in ROLES:
         data["template"]["columns"][role].append(role)
     return tuple(map(_layout, data.values()))

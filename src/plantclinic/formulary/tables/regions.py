@@ -1,9 +1,10 @@
 """Which rows of a table hold for the region that it is imported for."""
 
 import re
-import tomllib
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.errors import RegisterError
 from plantclinic.formulary.tables.columns import Columns, quoted
@@ -45,8 +46,8 @@ def _codes(text: str) -> set[str]:
 def _countries() -> dict[str, str]:
     """Each country's code, by the keys of its English, Chinese and French names."""
     data = files("plantclinic").joinpath("data")
-    english = tomllib.loads(data.joinpath("answers/countries.toml").read_text("utf-8"))
+    english = rtoml.loads(data.joinpath("answers/countries.toml").read_text("utf-8"))
     codes = {name: code for code, name in english.items()}
-    world = tomllib.loads(data.joinpath("graph/countries.toml").read_text("utf-8"))["World"]
+    world = rtoml.loads(data.joinpath("graph/countries.toml").read_text("utf-8"))["World"]
     listed = [line.split(", ") for line in world.splitlines()] + [[name] for name in codes]
     return {heading_key(name): codes[names[0]] for names in listed if names[0] in codes for name in names}

@@ -1,12 +1,11 @@
 """The word lists of register tables, and how a text is compared with them."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import words
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?=[A-Z][a-z])")
@@ -57,4 +56,4 @@ def _any_of(listed: str) -> str:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/registers/table-words.toml").read_text("utf-8"))
+    return shipped_toml("registers/table-words.toml")

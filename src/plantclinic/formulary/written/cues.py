@@ -1,10 +1,11 @@
 """The patterns of data/registers/cues, and the plain spelling that they are matched against."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
+
+import rtoml
 
 from plantclinic.vocabulary.spelling import fold
 
@@ -26,7 +27,7 @@ _PIECE = re.compile(r"(?<!\?P)<([A-Z_]+)>")
 def cue_tables() -> dict[str, Any]:
     tables: dict[str, Any] = {}
     for file in files("plantclinic").joinpath("data/registers/cues").iterdir():
-        tables.update(tomllib.loads(file.read_text("utf-8")))
+        tables.update(rtoml.loads(file.read_text("utf-8")))
     return tables
 
 

@@ -1,13 +1,12 @@
 """The kind of formulation that a code or a name gives."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, Literal
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import fold
 
 # A code counts after a strength, in brackets or at the end. Elsewhere "AS" and "OF" are words.
@@ -94,4 +93,4 @@ def _listed(words: str) -> list[str]:
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/registers/formulations.toml").read_text("utf-8"))
+    return shipped_toml("registers/formulations.toml")

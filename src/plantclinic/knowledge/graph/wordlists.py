@@ -1,13 +1,12 @@
 """The word lists in data/graph, as patterns for flat text."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.knowledge.graph.text import HAN, flat
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import has_chinese
 
 _LISTS = ("titles", "cues", "management")
@@ -18,7 +17,7 @@ _NOTHING = "(?!)"
 
 @cache
 def data(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/graph/{name}.toml").read_text(encoding="utf-8"))
+    return shipped_toml(f"graph/{name}.toml")
 
 
 class Words:

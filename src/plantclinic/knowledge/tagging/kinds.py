@@ -1,12 +1,11 @@
 """Which of the graph's types a training file's label means."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import get_args
 
 from plantclinic.results.graph import EntityType
+from plantclinic.shipped import shipped_toml
 
 
 def graph_type(label: str) -> EntityType | None:
@@ -15,7 +14,7 @@ def graph_type(label: str) -> EntityType | None:
 
 @cache
 def _types() -> dict[str, EntityType]:
-    listed = tomllib.loads(files("plantclinic").joinpath("data/entities/types.toml").read_text("utf-8"))
+    listed = shipped_toml("entities/types.toml")
     return {_key(label): kind for kind in get_args(EntityType) for label in (kind, *listed.get(kind, ()))}
 
 

@@ -1,9 +1,10 @@
 """The standard field that a heading names. The headings are in data/documents."""
 
 import re
-import tomllib
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 from plantclinic.vocabulary.spelling import fold, key
 
@@ -40,4 +41,4 @@ def _key(heading: str) -> str:
 @cache
 def _names(part: str) -> dict[str, str]:
     text = files("plantclinic").joinpath("data/documents/headings.toml").read_text(encoding="utf-8")
-    return {key(name): meaning for meaning, names in tomllib.loads(text)[part].items() for name in names}
+    return {key(name): meaning for meaning, names in rtoml.loads(text)[part].items() for name in names}

@@ -6,13 +6,12 @@ i active     f product    w water           W in water  r remark        T total 
 """
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 from plantclinic.formulary.written.numbers import NUMBER, plain
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.quantities import kilograms_in, litres_in
 
 LETTER_A = "A"
@@ -125,4 +124,4 @@ def _listed(words: str) -> list[str]:
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath("data/registers/dose-words.toml").read_text("utf-8"))
+    return shipped_toml("registers/dose-words.toml")

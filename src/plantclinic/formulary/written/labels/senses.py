@@ -1,12 +1,11 @@
 """What a name means, and the word lists that say so."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
+from plantclinic.shipped import shipped_toml
 from plantclinic.vocabulary.spelling import has_chinese, key, words
 
 _AND = re.compile("[&＆/]")
@@ -36,7 +35,7 @@ def spelling(name: str) -> str:
 
 @cache
 def word_lists(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("plantclinic").joinpath(f"data/vocabulary/{name}.toml").read_text("utf-8"))
+    return shipped_toml(f"vocabulary/{name}.toml")
 
 
 def by_spelling(names: Mapping[str, Iterable[str]]) -> dict[str, str]:
