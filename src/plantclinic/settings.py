@@ -1,6 +1,7 @@
 """Settings, from keyword arguments or PLANTCLINIC_* environment variables."""
 
 import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +43,11 @@ class Settings(BaseSettings):
     chunks: str = CHUNK_PRESETS["long"]
     crawl_delay_seconds: float = Field(default=1, ge=0, le=3600)
     ephy_url: str = "https://www.data.gouv.fr/api/1/datasets/575e9fac88ee38072a640390/"
+    public_url: str | None = None
+    trusted_proxies: str = "127.0.0.1,::1"
+    session_days: int = Field(default=30, ge=2, le=365)
+    requests_per_minute: PositiveInt | None = None
+    anonymous_requests_per_minute: PositiveInt = 1200
 
     @field_validator("home", "cache")
     @classmethod
@@ -50,6 +56,22 @@ class Settings(BaseSettings):
             return folder.expanduser().absolute()
         except RuntimeError:
             raise ValueError(f"{folder.parts[0]} is no user's home folder.") from None
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, url: str | None) -> str | None:
+        """As a browser writes it in Origin."""
+        if url is None:
+            return None
+        found = re.fullmatch(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", url.lower())
+        if not found:
+            raise ValueError("give an address such as https://clinic.example.org, with no path.")
+        return found[0].rstrip("/").removesuffix(":443" if found[1] == "https" else ":80")
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _networks(cls, text: str) -> str:
+        return ",".join(str(ip_network(each.strip())) for each in text.split(","))
 
     @field_validator("chunks")
     @classmethod
