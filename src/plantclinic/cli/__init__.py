@@ -16,6 +16,7 @@ from plantclinic.cli import (
     doctor,
     entities,
     formulary,
+    homes,
     knowledge,
     photo_evaluation,
     photos,
@@ -34,6 +35,7 @@ app.add_typer(serve.app)
 app.add_typer(consultations.app)
 app.add_typer(ask.app)
 app.add_typer(doctor.app)
+app.add_typer(homes.app)
 app.add_typer(photos.app, name="photos")
 app.add_typer(registers.app, name="register")
 app.add_typer(formulary.app, name="formulary")

@@ -52,12 +52,17 @@ class Database:
     def _migrate(self) -> None:
         with self.reading() as connection:
             found = version_in(connection)
-        if found and found > SCHEMA:
-            raise StoreError(
-                f"The database {self.backend.name} was written by a newer plantclinic. Upgrade to open it."
-            )
-        if found is None and (self.home / RESTORING_FILE).exists():
+        refuse_newer(found, f"The database {self.backend.name}")
+        restoring = self.home / RESTORING_FILE
+        if found is None and restoring.exists():
             raise StoreError(f"A restore into {self.home} was cut short. Run `plantclinic restore` again.")
         if found != SCHEMA:
             with self.writing() if found else self.backend.founding() as connection:
                 upgrade(connection)
+        if restoring.exists():
+            restoring.unlink()
+
+
+def refuse_newer(version: str | None, what: str) -> None:
+    if version and version > SCHEMA:
+        raise StoreError(f"{what} was written by a newer plantclinic. Upgrade to open it.")

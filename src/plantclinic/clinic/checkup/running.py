@@ -35,7 +35,9 @@ def _checks(settings: Settings, faults: list[Finding], today: date) -> Iterator[
     yield from (home := run("store", "home", partial(store.folder, "home", settings.home)))
     file = settings.home / "clinic.db"
     can_look = home[0].status != "failed" or os.path.exists(file)  # noqa: PTH110 - it never raises
-    yield from (database := run("store", "database", partial(store.database, file)) if can_look else [])
+    url = settings.database_url
+    look = partial(store.server, settings.home, url) if url else partial(store.database, file)
+    yield from (database := run("store", "database", look) if can_look else [])
     if database and all(each.status == "ok" for each in database):
         yield from run("registers", "dates", partial(dates.registers, settings, today))
         yield from run("bans", "dates", partial(dates.ban_lists, settings, today))

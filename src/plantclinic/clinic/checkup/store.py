@@ -7,10 +7,16 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from pydantic import SecretStr
+from sqlalchemy import inspect, text
+
 from plantclinic.clinic.checkup.findings import Finding
 from plantclinic.errors import StoreError
 from plantclinic.results.checkup import Status
-from plantclinic.store.database import SCHEMA
+from plantclinic.store.backends import postgres_at
+from plantclinic.store.backends.pairing import Pairing
+from plantclinic.store.database import SCHEMA, refuse_newer
+from plantclinic.store.schema import version_in
 from plantclinic.store.tables import metadata
 
 LOW_BYTES, LEAST_BYTES = 2_000_000_000, 100_000_000
@@ -36,6 +42,7 @@ def folder(name: str, path: Path) -> Iterator[Finding]:
 
 def database(path: Path) -> Iterator[Finding]:
     """Not through `Database`, which would upgrade a file that may be damaged."""
+    Pairing(path.parent).refuse_sqlite()
     if not path.exists():
         yield Finding("database", "ok", "There was none, so a new one is made with the starter data.")
         return
@@ -49,6 +56,33 @@ def database(path: Path) -> Iterator[Finding]:
         raise StoreError(f"{path} is damaged: {error}. {_RESTORE}") from None
 
 
+def server(home: Path, url: SecretStr) -> Iterator[Finding]:
+    with closing(postgres_at(home, url)) as backend:
+        backend.check_home()
+        with backend.writing() as connection:
+            version, tables = version_in(connection), set(inspect(connection).get_table_names())
+            if version is None:
+                backend.refuse_unfit(connection)
+            size = connection.scalar(text("SELECT pg_database_size(current_database())"))
+            connection.execute(text("CREATE TABLE checkup (x integer)"))
+            connection.rollback()
+    name = f"The database {backend.name}"
+    refuse_newer(version, name)
+    if version is None:
+        yield Finding("database", "ok", f"{name} was empty, so a new clinic is made with the starter data.")
+    elif version < SCHEMA:
+        yield _older(version)
+    elif missing := sorted(metadata.tables.keys() - tables):
+        raise StoreError(f"{name} lacks the table {missing[0]}. Restore it from a backup.")
+    else:
+        yield Finding("database", "ok", f"PostgreSQL: {backend.name}, schema {version}, {size / 1e6:.1f} MB.")
+
+
+def _older(version: str) -> Finding:
+    advice = "Run `plantclinic backup` now: any other command upgrades it."
+    return Finding("database", "warning", f"Its schema is {version or 'missing'}. {advice}")
+
+
 def _contents(connection: sqlite3.Connection, path: Path) -> Finding:
     (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
@@ -56,11 +90,9 @@ def _contents(connection: sqlite3.Connection, path: Path) -> Finding:
     tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
     versions = connection.execute("SELECT * FROM alembic_version") if "alembic_version" in tables else []
     version = max((str(name) for (name,) in versions), default="")
-    if version > SCHEMA:
-        raise StoreError(f"{path} was written by a newer plantclinic. Upgrade to open it.")
+    refuse_newer(version, str(path))
     if version < SCHEMA:
-        older = f"Its schema is {version or 'missing'}. Copy {path.parent}: the next command upgrades it."
-        return Finding("database", "warning", older)
+        return _older(version)
     if missing := sorted(metadata.tables.keys() - tables):
         raise sqlite3.DatabaseError(f"it lacks the table {missing[0]}")
     if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():

@@ -22,6 +22,10 @@ class Pairing:
     def is_settled(self) -> bool:
         return self._settled.exists()
 
+    @property
+    def has_database(self) -> bool:
+        return self.is_settled or (self._home / SQLITE_FILE).exists()
+
     def home_id(self) -> str | None:
         found = next((file for file in (self._settled, self._pending) if file.exists()), None)
         return found.read_text("ascii", "replace").strip() if found else None
@@ -29,6 +33,9 @@ class Pairing:
     def propose(self, identity: str) -> None:
         with replacing(self._pending, durable=True) as draft:
             draft.write_text(f"{identity}\n", "ascii")
+
+    def withdraw(self) -> None:
+        self._pending.unlink(missing_ok=True)
 
     def settle(self) -> None:
         if not self.is_settled:

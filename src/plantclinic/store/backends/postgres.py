@@ -80,7 +80,7 @@ class Postgres(Backend):
     def founding(self) -> Iterator[Connection]:
         identity = uuid.uuid4().hex
         with self.writing() as connection:
-            self._refuse_unfit(connection)
+            self.refuse_unfit(connection)
             yield connection
             HOME_TABLE.create(connection)
             connection.execute(insert(HOME_TABLE).values(id=identity))
@@ -95,7 +95,7 @@ class Postgres(Backend):
         query = text(f"SELECT setval({_SEQUENCE}, :last)")
         connection.execute(query, {"table": key.table.name, "column": key.name, "last": last})
 
-    def _refuse_unfit(self, connection: Connection) -> None:
+    def refuse_unfit(self, connection: Connection) -> None:
         if tables := sorted(inspect(connection).get_table_names()):
             raise StoreError(
                 f"The database {self.name} is not empty: it has the table {tables[0]}. Give a new one."
