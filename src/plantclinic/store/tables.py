@@ -347,3 +347,24 @@ sign_ins = Table(
     Index("sign_ins_by_address", "address"),
     Index("sign_ins_by_age", "succeeded", "at"),
 )
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("sequence", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("owner", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("files", JSON, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("state", String, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("step", String),
+    Column("done", BigInteger, nullable=False),
+    Column("total", BigInteger, nullable=False),
+    Column("result", JSON),
+    Column("error", JSON),
+    Index("jobs_by_state", "state"),
+    sqlite_autoincrement=True,
+)

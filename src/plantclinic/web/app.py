@@ -1,5 +1,7 @@
 """Puts the routes together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
@@ -10,14 +12,27 @@ from plantclinic.web import health
 from plantclinic.web.access.gate import Gate
 from plantclinic.web.assets import Assets
 from plantclinic.web.failures import Failure, handle_failures
+from plantclinic.web.jobs import api as jobs_api
+from plantclinic.web.jobs import pages as jobs_pages
+from plantclinic.web.jobs.dispatcher import Dispatcher
 from plantclinic.web.site import Site
 from plantclinic.web.turns import Turns
 
 MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
 
-PAGES: list[APIRouter] = []
-API: list[APIRouter] = []
+PAGES: list[APIRouter] = [
+    jobs_pages.router,
+]
+API: list[APIRouter] = [
+    jobs_api.router,
+]
+
+
+@asynccontextmanager
+async def _with_jobs(app: FastAPI) -> AsyncIterator[None]:
+    with Dispatcher(app.state.site).running():
+        yield
 
 
 def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
@@ -30,6 +45,7 @@ def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
         max_body_size=MAX_BODY_BYTES,
+        lifespan=_with_jobs,
     )
     app.state.site = site = Site(clinic, accounts)
     app.state.turns = Turns(site.parts.settings)

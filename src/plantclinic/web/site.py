@@ -1,6 +1,7 @@
 """What every route shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Event
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -15,6 +16,7 @@ class Site:
     clinic: Clinic
     accounts: bool
     """Without accounts, whoever sits at this machine is its admin."""
+    job_waits: Event = field(default_factory=Event)
 
     @property
     def parts(self) -> Parts:
