@@ -1,18 +1,35 @@
 """What must be said wherever an option is."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from plantclinic.results.options import Option
 from plantclinic.wording import Wording
 
 
+class Line(NamedTuple):
+    text: str
+    fields: tuple[str, ...] = ()
+    """The keys of `Option.sources` that it may rest on."""
+    figure: str = ""
+    """The part of the text to stress."""
+
+
 def option_title(option: Option, wording: Wording) -> str:
-    marks = (option.biocontrol and "biocontrol", option.organic and "organic", option.user)
+    facts = option_facts(option, wording)
+    return f"{option.product} ({', '.join(facts.values())})" if facts else option.product
+
+
+def option_facts(option: Option, wording: Wording) -> dict[str, str]:
     kind = option.register.kind
-    facts = [wording.text("show_registration", number=option.registration)] if option.registration else []
-    facts += [] if kind == "register" else [wording.text(f"show_from_{kind}")]
-    facts += [wording.text(f"show_{mark}") for mark in marks if mark]
-    return f"{option.product} ({', '.join(facts)})" if facts else option.product
+    marks = (
+        option.registration and "registration",
+        kind != "register" and f"from_{kind}",
+        option.biocontrol and "biocontrol",
+        option.organic and "organic",
+        option.user,
+    )
+    return {mark: wording.text(f"show_{mark}", number=option.registration) for mark in marks if mark}
 
 
 def numbered(product: str, registration: str | None) -> str:
@@ -41,23 +58,36 @@ def are_registered(options: Sequence[Option]) -> bool:
 
 
 def timing(option: Option, wording: Wording) -> list[str]:
+    return [line.text for line in timing_lines(option, wording)]
+
+
+def timing_lines(option: Option, wording: Wording) -> list[Line]:
+    """The wait before harvest comes first."""
+    text, first, last = wording.text, option.first_stage, option.last_stage
     figures = {
-        "first_stage": option.first_stage,
-        "last_stage": option.last_stage,
+        "first_stage": first,
+        "last_stage": last,
         "max_applications": option.max_applications,
         "interval": option.safety.spray_interval_days,
     }
-    phi = wording.text("show_no_phi" if option.phi_days is None else "show_phi", days=option.phi_days)
-    phi = wording.text("show_phi_waived", words=option.phi_note) if option.phi_note else phi
-    grazing = [wording.text("show_grazing", words=option.grazing)] if option.grazing else []
-    window = []
-    if option.last_stage is not None and (option.first_stage or 0) > option.last_stage:
-        window = [
-            wording.text("show_over_winter", first=figures.pop("first_stage"), last=figures.pop("last_stage"))
-        ]
-    return [
-        phi,
-        *grazing,
-        *window,
-        *(wording.text(f"rule_{code}", value=v) for code, v in figures.items() if v is not None),
+    lines = [_before_harvest(option, wording)]
+    if option.grazing:
+        lines.append(Line(text("show_grazing", words=option.grazing), ("grazing",)))
+    if last is not None and (first or 0) > last:
+        lines.append(Line(text("show_over_winter", first=first, last=last), ("first_stage", "last_stage")))
+        del figures["first_stage"], figures["last_stage"]
+    return lines + [
+        Line(text(f"rule_{code}", value=value), ("spray_interval_days" if code == "interval" else code,))
+        for code, value in figures.items()
+        if value is not None
     ]
+
+
+def _before_harvest(option: Option, wording: Wording) -> Line:
+    if option.phi_note:
+        return Line(wording.text("show_phi_waived", words=option.phi_note), ("phi_note",))
+    if option.phi_days is not None:
+        return Line(wording.text("show_phi", days=option.phi_days), ("phi_days",), str(option.phi_days))
+    if option.last_stage is None:
+        return Line(wording.text("show_phi_unknown"))
+    return Line(wording.text("show_no_phi"), ("last_stage",))

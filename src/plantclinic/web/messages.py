@@ -9,6 +9,7 @@ from plantclinic.results.base import Language
 from plantclinic.wording import catalogue
 
 _FLAG = re.compile(r"`?(?<![\w-])--([a-z][a-z-]*)`?")
+_COUNTED = re.compile(r"(?<![\d.,])(\d+)((?: [^\W\d]+\(s\))+)")
 _QUOTES = {"en": "“{}”", "zh": "“{}”", "fr": "« {} »"}
 
 
@@ -31,4 +32,14 @@ def without_flags(message: str, language: Language) -> str:
         known = own_messages().get(f"input_{flag[1].replace('-', '_')}")
         return _QUOTES[language].format(known[language]) if known else flag[0]
 
-    return _FLAG.sub(label, message)
+    return _in_number(_FLAG.sub(label, message), language)
+
+
+def _in_number(message: str, language: Language) -> str:
+    """Turns 1 day(s) into 1 day."""
+
+    def agreed(counted: re.Match[str]) -> str:
+        is_one = counted[1] == "1" or (counted[1] == "0" and language == "fr")
+        return counted[0].replace("(s)", "" if is_one else "s")
+
+    return _COUNTED.sub(agreed, message) if "(s)" in message else message

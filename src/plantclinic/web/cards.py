@@ -1,0 +1,60 @@
+"""What parts/option.html needs of an option. Its words are those of `formulary/topics.py`."""
+
+from collections.abc import Iterable
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from plantclinic.formulary.phrasing import Line, option_facts, sources_line
+from plantclinic.formulary.topics import Topic, places_of, topics_of
+from plantclinic.results.options import Option, Source
+from plantclinic.wording import Wording
+
+_KEY_FIGURES = ("dose", "phi", "harvest", "reentry")
+_FOLDED = ("hazards", "bees", "water", "conditions", "not_checked")
+
+
+class Card(NamedTuple):
+    facts: dict[str, str]
+    actives: list[Topic]
+    check_first: list[Topic]
+    key_figures: list[Topic]
+    directions: list[Topic]
+    precautions: list[Topic]
+    register: str
+    places: list[str]
+
+
+def card_of(option: Option, wording: Wording, sprayed: date | None = None) -> Card:
+    topics = {topic.name: topic for topic in topics_of(option, wording, sprayed)}
+    when = topics["when"]
+    topics["phi"] = Topic("phi", wording.text("show_before_harvest"), when.lines[:1])
+    topics["when"] = Topic("when", when.label, when.lines[1:])
+
+    def taken(*names: str) -> list[Topic]:
+        return [topic for name in names if (topic := topics.pop(name, None)) and topic.lines]
+
+    return Card(
+        facts=option_facts(option, wording),
+        actives=taken("actives"),
+        check_first=taken("check_first"),
+        key_figures=taken(*_KEY_FIGURES),
+        precautions=taken(*_FOLDED),
+        directions=taken(*topics),
+        register=sources_line([option], wording),
+        places=places_of(option),
+    )
+
+
+def cited(option: Option, fields: Iterable[str]) -> dict[Source, str]:
+    """The places that those fields rest on, each once, with the first field that cites it."""
+    places: dict[Source, str] = {}
+    for name in fields:
+        if name in option.sources:
+            places.setdefault(option.sources[name], name)
+    return places
+
+
+def runs(topic: Topic) -> list[list[Line]]:
+    """Its lines, together where they rest on the same sources."""
+    return [list(lines) for _, lines in groupby(topic.lines, key=lambda line: line.fields)]
