@@ -91,7 +91,7 @@ def test_what_is_taken_back_gets_no_more_options(talk, reply):
 def test_a_question_on_use_gets_the_registers_figures_again(talk, question):
     answer = talk(SPRAY, question, region="FR")
     assert products(answer) == ["FICTIONAL A"]
-    assert "--tank" in answer.answer
+    assert "amount in a tank" in answer.answer or "每桶用量" in answer.answer
 
 
 def test_a_recipe_is_quoted_whole_or_not_at_all(own_reader):

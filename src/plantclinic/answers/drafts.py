@@ -39,5 +39,7 @@ class Draft:
     holders: list[int] = field(default_factory=list)
     """The places among `choices` of those that show the sign that is asked about."""
     sign: str | None = None
+    plants: list[str] = field(default_factory=list)
+    """Those that a question back lists."""
     questions: list[Note] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)

@@ -11,6 +11,7 @@ from plantclinic.answers.lines import Line
 from plantclinic.answers.marking import Marker, Registers
 from plantclinic.answers.prescribing import Target, circumstances, option_lines, target_of
 from plantclinic.answers.rendering import Numbering
+from plantclinic.answers.replies import replies_to
 from plantclinic.errors import UnknownNameError
 from plantclinic.knowledge.graph.pesticides import has_dose
 from plantclinic.results.answers import Quote
@@ -71,6 +72,8 @@ class Finisher:
             "sources": numbering.sources(),
             "citations": numbering.citations(),
             "pesticides": [*named.values()],
+            "region": self._region,
+            "replies": replies_to(draft, wording),
             "options": self._consultation.options if self._consultation else [],
             "consultation": self._consultation.id if self._consultation else None,
             "questions": [*draft.questions, *(self._consultation.questions if self._consultation else ())],

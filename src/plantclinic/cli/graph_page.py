@@ -1,14 +1,18 @@
 """The rows of an entity's page, and the sources that they cite."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from plantclinic.cli.layout import Row, by_standing, standing_word
+from plantclinic.knowledge.graph.grouping import OF_NAMES, grouped, name_in
 from plantclinic.results.graph import Edge, Entity, Evidence, Node
-from plantclinic.vocabulary.spelling import has_chinese
 
-# In the order shown. Names are listed on one line, and sentences on a line each.
-_OUTWARD = {
+_LABELS = {
+    "damages_of": "Damaged by",
+    "occurs_in_of": "Found here",
+    "caused_by_of": "Causes",
+    "strikes_at_of": "Struck by",
+    "has_enemy_of": "Enemy of",
+    "treated_with_of": "Named against",
     "damages": "Damages",
     "occurs_in": "Occurs in",
     "caused_by": "Caused by",
@@ -26,15 +30,6 @@ _OUTWARD = {
     "treated_with": "Pesticides named",
     "has_use": "Quoted, not advice",
 }
-_INWARD = {
-    "damages": "Damaged by",
-    "occurs_in": "Found here",
-    "caused_by": "Causes",
-    "strikes_at": "Struck by",
-    "has_enemy": "Enemy of",
-    "treated_with": "Named against",
-}
-_LISTED = ("damages", "occurs_in", "caused_by", "strikes_at", "has_enemy", "treated_with")
 _MOST_NAMES, _MOST_SENTENCES, _MOST_SOURCES, _LONGEST = 20, 3, 2, 240
 
 
@@ -46,10 +41,7 @@ class Page:
         self.is_shortened = False
 
     def name(self, node: Node) -> str:
-        """In the language that was asked in, where it has one."""
-        is_chinese = self._entity.language == "zh"
-        names = (each for each in (node.name, *node.aliases) if has_chinese(each) == is_chinese)
-        return next(names, node.name)
+        return name_in(node, self._entity.language == "zh")
 
     def rows(self) -> Iterator[Row]:
         centre = self._entity.node
@@ -57,30 +49,14 @@ class Page:
             yield "Also called", self._joined(aliases)
         for check in self._entity.standings.get(centre.id, []):
             yield "Standing", f"{standing_word(check)}: {check.reason.message}"
-        for (label, is_list), edges in self._groups():
-            distinct = edges if is_list else list({_wording(edge): edge for edge in edges}.values())
+        for part, distinct in grouped(self._entity, self._entity.language == "zh").items():
+            label, is_list = _LABELS[part], part in OF_NAMES
             shown = self._first(distinct, _MOST_NAMES if is_list else _MOST_SENTENCES)
             lines = list(dict.fromkeys(map(self._line, shown)))
             lines += [f"and {len(distinct) - len(shown):,} more"] if len(shown) < len(distinct) else []
             yield from [(label, ", ".join(lines))] if is_list else [(label, line) for line in lines]
         if self._entity.others:
             yield "Others of this name", self._joined([node.name for node in self._entity.others])
-
-    def _groups(self) -> Iterator[tuple[tuple[str, bool], list[Edge]]]:
-        groups = defaultdict(list)
-        for edge in sorted(self._entity.graph.edges, key=self._rank):
-            is_inward = edge.object == self._entity.node.id
-            part = edge.details.get("kind") if edge.relation == "controlled_by" else None
-            labels = _INWARD if is_inward else _OUTWARD
-            if label := labels.get(part or "") or labels.get(edge.relation):
-                groups[label, edge.relation in _LISTED].append(edge)
-        order = [*_INWARD.values(), *_OUTWARD.values()]
-        yield from sorted(groups.items(), key=lambda group: order.index(group[0][0]))
-
-    def _rank(self, edge: Edge) -> tuple[bool, int]:
-        """What is in the language that was asked in comes first, then what more documents say."""
-        is_foreign = has_chinese(edge.evidence[0].quote) != (self._entity.language == "zh")
-        return is_foreign, -len({each.document for each in edge.evidence})
 
     def _line(self, edge: Edge) -> str:
         node = self._nodes[edge.subject if edge.object == self._entity.node.id else edge.object]
@@ -128,11 +104,6 @@ class Page:
             return text
         self.is_shortened = True
         return f"{text[:gap]} …"
-
-
-def _wording(edge: Edge) -> object:
-    """A sentence that names several pesticides is a use of each, and is shown once."""
-    return (edge.evidence[0].quote, *edge.details.values()) if edge.relation == "has_use" else edge.object
 
 
 def _source(cited: Evidence) -> str:

@@ -46,6 +46,29 @@ class Answers:
             conversations.save(database, answer, thread.model_dump(mode="json"), owner, self._parts.today())
         return answer
 
+    def _ask_once(
+        self, asked: Question, conversation: str, after: int, owner: str, show: Callable[[str], None] | None
+    ) -> Answer | None:
+        """For a sender that may repeat itself, and so names the conversation and how many turns it has seen.
+
+        A repeat gets the stored answer, since a second "yes" would answer the clinic's next question.
+        None where the conversation has gone another way.
+        """
+        from plantclinic.answers.threads import Thread
+
+        parts, database = self._parts, self._parts.database
+        if conversations.length(database, conversation, owner) == after:
+            stored = Thread.model_validate(
+                conversations.thread(database, conversation, owner) if after else {}
+            )
+            answer, thread = self._answerer.answer(asked, conversation, stored, owner, show)
+            if conversations.save(
+                database, answer, thread.model_dump(mode="json"), owner, parts.today(), after
+            ):
+                return answer
+        (earlier,) = conversations.answers(database, conversation, owner, after, 1)
+        return answer_today(earlier, parts) if earlier.question == asked.question else None
+
     def conversation(self, conversation: str, *, owner: str = "local") -> list[Answer]:
         """Its turns, as they were shown, with a warning for what has been banned since."""
         stored = conversations.answers(self._parts.database, conversation, owner)

@@ -151,9 +151,9 @@ def consultation_today(shown: Consultation, parts: Parts) -> Consultation:
 
 
 def answer_today(shown: Answer, parts: Parts) -> Answer:
-    """The same. Only an answer that consulted a register has kept its region."""
+    """The same."""
     consultation = consultations.load(parts.database, shown.consultation) if shown.consultation else None
-    late = _late_warnings(shown.options, shown.pesticides, consultation, shown.language, parts)
+    late = _late_warnings(shown.options, shown.pesticides, consultation, shown.language, parts, shown.region)
     return shown.model_copy(update={"warnings": [*late, *shown.warnings]})
 
 
@@ -163,12 +163,13 @@ def _late_warnings(
     about: Consultation | None,
     language: Language,
     parts: Parts,
+    region: str | None = None,
 ) -> list[Note]:
     if not (options or checks):
         return []
     crop = None if about is None else about.diagnosis.crop if about.diagnosis else about.case.crop
     with parts.database.reading() as connection:
-        book = BanBook.open(connection, about.case.region if about else None, parts.vocabulary)
+        book = BanBook.open(connection, about.case.region if about else region, parts.vocabulary)
     crops = [book.crops.crop(crop) or Crop(name=fold(crop), own=True)] if crop else []
     return banned_since(options, checks, book, crops, parts.today(), Wording(language))
 

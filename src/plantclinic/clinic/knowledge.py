@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from plantclinic.clinic.parts import Location, Parts, checked, checked_locations, checked_region
 from plantclinic.errors import InputError, NotFoundError
 from plantclinic.results.base import Note
-from plantclinic.results.documents import Document, DocumentImport, FullDocument, Kind
+from plantclinic.results.documents import UPLOAD, Document, DocumentImport, FullDocument, Kind
 from plantclinic.results.exports import GraphExport
 from plantclinic.results.graph import Entity
 from plantclinic.results.search import SearchResult
@@ -91,7 +91,8 @@ class Knowledge:
             if isinstance(target, int):
                 return target
             text = os.fspath(target)
-            return text if not text or _ADDRESS.match(text) else origin_of(Path(text))
+            is_no_path = not text or _ADDRESS.match(text) or text.startswith(UPLOAD)
+            return text if is_no_path else origin_of(Path(text))
 
         chosen = [*map(named, targets)]
         self._refuse_starter(chosen)
@@ -131,6 +132,13 @@ class Knowledge:
     @property
     def _library(self) -> "Library":
         return self._parts.library
+
+    def _add_uploads(self, files: Sequence[Path], **options: Any) -> DocumentImport:
+        """Each file is known by its name, and not by where it lies."""
+        from plantclinic.knowledge.documents.drafts import Options
+        from plantclinic.knowledge.documents.uploads import add_uploads
+
+        return self._indexed(add_uploads(self._library.adder(), files, checked(Options, options)))
 
     def _indexed(self, report: DocumentImport) -> DocumentImport:
         if report.failed == len(report.files):

@@ -1,5 +1,6 @@
 """Answers to questions, and the passages that they rest on."""
 
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
@@ -74,9 +75,22 @@ class Answer(Result):
     """Every quote that the answer rests on. A long list cites more than five documents."""
     pesticides: list[ActiveCheck] = []  # noqa: RUF012
     """Each active that the answer or its sources name."""
+    region: str | None = None
+    """The one that they were checked for."""
     options: list[Option] = []  # noqa: RUF012
     """From the region's register, as the critic passed them."""
     consultation: str | None = None
     """The stored consultation that the options come from."""
     questions: list[Note] = []  # noqa: RUF012
+    replies: list[str] = []  # noqa: RUF012
+    """To the clinic's question, where there are few. Each can be sent as the next question."""
     warnings: list[Note] = []  # noqa: RUF012
+
+
+class ConversationSummary(Result):
+    id: str
+    question: str
+    """The first."""
+    turns: int
+    date: datetime.date
+    """Of the last turn."""

@@ -10,6 +10,8 @@ Kind = Literal["standard", "label", "guidance", "reference", "literature"]
 Span = tuple[int, int]
 STARTER = "starter:"
 """With a language after it, the origin of a sheet that is made from a problem profile."""
+UPLOAD = "upload:"
+"""With a file's name after it, the origin of what was uploaded to the web app."""
 
 
 class Document(Result):

@@ -44,6 +44,34 @@ def described(connection: Connection) -> dict[int, Document]:
     return {row["version"]: Document.model_validate(dict(row)) for row in rows}
 
 
+def listed(
+    connection: Connection,
+    before: int | None,
+    limit: int,
+    *,
+    starter: bool = False,
+    title: str | None = None,
+    **equal: str | None,
+) -> list[Document]:
+    """The latest first, from below the id `before`. `equal` are a kind, a region or an origin."""
+    query, is_starter = _visible(), document_sources.c.origin.startswith(STARTER)
+    chosen = [query.selected_columns[name] == value for name, value in equal.items() if value is not None]
+    chosen += [documents.c.title.icontains(title, autoescape=True)] if title else []
+    chosen += [] if before is None else [documents.c.id < before]
+    query = query.where(is_starter if starter else ~is_starter, *chosen).order_by(documents.c.id.desc())
+    return [Document.model_validate(dict(row)) for row in connection.execute(query.limit(limit)).mappings()]
+
+
+def description(connection: Connection, version: int) -> Document:
+    row = connection.execute(_visible().where(documents.c.version == version)).mappings().one()
+    return Document.model_validate(dict(row))
+
+
+def count_from(connection: Connection, origin: str) -> int:
+    query = select(func.count()).join_from(documents, document_sources)
+    return connection.scalar(query.where(documents.c.active, document_sources.c.origin == origin)) or 0
+
+
 def version_of(connection: Connection, document_id: int) -> int | None:
     if not 0 < document_id < 2**63:
         return None

@@ -136,6 +136,7 @@ turns = Table(
     Column("snapshot", JSON, nullable=False),
     Column("thread", JSON, nullable=False),
     Index("turns_by_conversation", "conversation", "sequence"),
+    Index("turns_by_owner", "owner", "conversation", "sequence"),
     sqlite_autoincrement=True,
 )
 

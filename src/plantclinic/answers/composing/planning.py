@@ -49,7 +49,9 @@ def _which_host(subject: Subject, plants: list[str], context: Context) -> Draft 
     if not (plants and subject.name):
         return None
     listed = context.listed(plants[:_MOST_PLANTS]) + "…" * (len(plants) > _MOST_PLANTS)
-    return ask_back(context, "plant", "ask_which_host", name=subject.name.written, plants=listed)
+    draft = ask_back(context, "plant", "ask_which_host", name=subject.name.written, plants=listed)
+    draft.plants = plants[:_MOST_PLANTS]
+    return draft
 
 
 def _caveats(subject: Subject, context: Context) -> list[Line]:

@@ -16,7 +16,7 @@ from plantclinic.readers.documents.blocks import one_line, web_address
 from plantclinic.readers.documents.formats import read_contents
 from plantclinic.readers.files import read_bytes
 from plantclinic.results.base import Note
-from plantclinic.results.documents import FileOutcome
+from plantclinic.results.documents import UPLOAD, FileOutcome
 from plantclinic.settings import ChunkSize
 from plantclinic.store import document_writes as store
 from plantclinic.store.database import Database
@@ -150,8 +150,8 @@ def _is_place(origin: str) -> bool:
 
 
 def _standing_options(source: store.Source | None, sha256: str) -> dict[str, Any]:
-    """A date and an encoding were said of one edition only."""
-    if source is None:
+    """A date and an encoding were said of one edition only. An upload's name may be another file's too."""
+    if source is None or source.origin.startswith(UPLOAD):
         return {}
     outdated = () if source.sha256 == sha256 else ("date", "encoding")
     return {name: value for name, value in source.options.items() if name not in outdated}
