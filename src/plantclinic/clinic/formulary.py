@@ -1,31 +1,25 @@
 """Entries from documents, their review, and what a region lacks."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
+from plantclinic.clinic.entries import decide, entry_of
 from plantclinic.clinic.parts import Parts, checked, checked_region
 from plantclinic.clinic.uses import list_region, source_warnings
-from plantclinic.errors import InputError, NotFoundError, UnknownNameError
+from plantclinic.errors import InputError, UnknownNameError
 from plantclinic.formulary import document_entries, gaps, reviews
 from plantclinic.formulary.bans.incomplete import marked
 from plantclinic.formulary.bans.notes import of_lists
-from plantclinic.formulary.critic.vetting import DRAFT, WITHDRAWN
 from plantclinic.formulary.listing import list_uses
 from plantclinic.formulary.own_words import own_crop, own_problem
-from plantclinic.formulary.records import Entry
 from plantclinic.formulary.restating import Restater
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.results.base import Note
 from plantclinic.results.case import Case
 from plantclinic.results.formulary import FormularyBuild, Gaps, Review
-from plantclinic.results.options import Decision, ListedUse
+from plantclinic.results.options import ListedUse
 from plantclinic.vocabulary import Crop, Problem
 from plantclinic.wording import Wording
-
-_MAX_ENTRIES = 1000
-_MAX_CHARACTERS = 2000
 
 
 class Formulary:
@@ -91,17 +85,15 @@ class Formulary:
 
     def entry(self, entry_id: str, *, lang: str = "en") -> ListedUse:
         """A use by its `entry`, with its quotes."""
-        wording = Wording(checked(Case, {"lang": lang}).lang)
-        with self._parts.shelf() as shelf:
-            return self._listed(_find(entry_id, shelf), shelf, wording)
+        return entry_of(self._parts, entry_id, Wording(checked(Case, {"lang": lang}).lang))
 
     def approve(self, *entry_ids: str, by: str, note: str | None = None) -> list[Review]:
         """Say that each entry matches its quotes, so that it may be prescribed. All are approved, or none."""
-        return self._decide(entry_ids, "approved", by, note)
+        return decide(self._parts, entry_ids, "approved", by, note)
 
     def withdraw(self, *entry_ids: str, by: str, note: str | None = None) -> list[Review]:
         """Stop prescribing each entry, or row of a table or PDF, until it is approved again."""
-        return self._decide(entry_ids, "withdrawn", by, note)
+        return decide(self._parts, entry_ids, "withdrawn", by, note)
 
     def log(self, region: str | None = None) -> list[Review]:
         """Every approval and withdrawal, the oldest first."""
@@ -141,31 +133,6 @@ class Formulary:
             raise InputError("Give both the crop and the problem.")
         return situation.crop, situation.problem, []
 
-    def _decide(self, entry_ids: Sequence[str], action: Decision, by: str, note: str | None) -> list[Review]:
-        by, note = by.strip(), (note or "").strip() or None
-        if not by:
-            raise InputError("by: give the name of the person who decides.")
-        if not 0 < len(entry_ids) <= _MAX_ENTRIES or max(len(by), len(note or "")) > _MAX_CHARACTERS:
-            raise InputError(
-                f"Give 1 to {_MAX_ENTRIES:,} entries, and a name and a note of at most "
-                f"{_MAX_CHARACTERS:,} characters."
-            )
-        with self._parts.database.writing() as connection:
-            shelf = Shelf(connection, self._parts.dialect)
-            entries = {entry.key: entry for entry in (_find(each, shelf) for each in entry_ids)}.values()
-            for entry in entries if action == "approved" else ():
-                fault = self._listed(entry, shelf, Wording()).withheld
-                if fault and fault.code not in (DRAFT, WITHDRAWN):
-                    raise InputError(f"{entry.use.product} ({entry.key}) cannot be approved. {fault.message}")
-            return [reviews.record(connection, entry, action, by, note) for entry in entries]
-
-    def _listed(self, entry: Entry, shelf: Shelf, wording: Wording) -> ListedUse:
-        situation = Situation(today=self._parts.today(), region=entry.register.edition.region)
-        if built_for := entry.evidence.built_for:
-            crop = self._parts.vocabulary.find_crop(built_for[0])
-            situation = replace(situation, crop=crop if crop and crop.name == built_for[0] else None)
-        return list_uses([entry], situation, shelf, self._restater(wording))[0]
-
     def _can_be_sprayed(self, crop: str, problem: str) -> bool:
         if profile := self._parts.profiles.find(crop, problem):
             return profile.spray != "useless" and problem != "healthy"
@@ -178,10 +145,3 @@ class Formulary:
 
 def _case(region: str, crop: str | None, problem: str | None, lang: str) -> Case:
     return checked(Case, {"region": region, "crop": crop, "problem": problem, "lang": lang})
-
-
-def _find(entry_id: str, shelf: Shelf) -> Entry:
-    found = shelf.by_key([entry_id.strip().lower()])
-    if not found:
-        raise NotFoundError(f'No entry in force has the id "{entry_id[:40]}". `register list` shows the ids.')
-    return found[0]

@@ -27,6 +27,7 @@ from plantclinic.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from plantclinic.cases.index import CaseIndex
+    from plantclinic.clinic.browsing import Browser
     from plantclinic.clinic.library import Library
     from plantclinic.diagnosis.classifier import PhotoClassifier
     from plantclinic.diagnosis.symptoms.matcher import SymptomMatcher
@@ -60,6 +61,12 @@ class Parts:
         with self.shelf() as shelf:
             words = OwnWords(shelf, case.region) if case.region else None
             return situation_of(case, self.today(), self.dialect, own_crops, words)
+
+    @cached_property
+    def browser(self) -> "Browser":
+        from plantclinic.clinic.browsing import Browser
+
+        return Browser(self)
 
     @cached_property
     def profiles(self) -> Profiles:

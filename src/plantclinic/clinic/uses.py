@@ -15,9 +15,7 @@ from plantclinic.wording import Wording
 
 
 def list_region(parts: Parts, case: Case, *, only_drafts: bool = False) -> UseList:
-    situation, wording = parts.situation(case), Wording(case.lang)
-    if situation.problem and not situation.crop:
-        raise InputError(f'Give the crop too: uses against "{case.problem}" differ from crop to crop.')
+    situation, wording = listed_situation(parts, case), Wording(case.lang)
     with parts.shelf() as shelf:
         entries = [
             entry
@@ -31,6 +29,13 @@ def list_region(parts: Parts, case: Case, *, only_drafts: bool = False) -> UseLi
             uses=list_uses(entries, situation, shelf, Restater(parts.vocabulary, wording)),
             warnings=source_warnings(shelf, situation, wording),
         )
+
+
+def listed_situation(parts: Parts, case: Case) -> Situation:
+    situation = parts.situation(case)
+    if situation.problem and not situation.crop:
+        raise InputError(f'Give the crop too: uses against "{case.problem}" differ from crop to crop.')
+    return situation
 
 
 def source_warnings(shelf: Shelf, situation: Situation, wording: Wording) -> list[Note]:

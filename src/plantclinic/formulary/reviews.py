@@ -4,7 +4,7 @@ import hashlib
 import json
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import BigInteger, Connection, insert, literal, select
 
 from plantclinic.formulary.records import Entry, Evidence
 from plantclinic.results.formulary import Review
@@ -51,3 +51,16 @@ def record(connection: Connection, entry: Entry, action: Decision, by: str, note
 def log(connection: Connection, region: str | None) -> list[Review]:
     rows = connection.execute(select(reviews).order_by(reviews.c.sequence)).mappings()
     return [Review.model_validate(dict(row)) for row in rows if region in (None, row["region"])]
+
+
+def latest(
+    connection: Connection, count: int, *, region: str | None, entry: str | None, before: int | None
+) -> list[tuple[int, Review]]:
+    """The newest first, each after its number in the log."""
+    query = select(reviews).order_by(reviews.c.sequence.desc()).limit(count)
+    query = query.where(reviews.c.region == region) if region else query
+    query = query.where(reviews.c.entry == entry) if entry else query
+    query = query if before is None else query.where(reviews.c.sequence < literal(before, BigInteger))
+    return [
+        (row["sequence"], Review.model_validate(dict(row))) for row in connection.execute(query).mappings()
+    ]
