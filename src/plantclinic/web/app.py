@@ -11,6 +11,7 @@ from plantclinic.clinic.facade import Clinic
 from plantclinic.web import health
 from plantclinic.web.access.gate import Gate
 from plantclinic.web.assets import Assets
+from plantclinic.web.consult import names
 from plantclinic.web.failures import Failure, handle_failures
 from plantclinic.web.jobs import api as jobs_api
 from plantclinic.web.jobs import pages as jobs_pages
@@ -22,6 +23,7 @@ MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
 
 PAGES: list[APIRouter] = [
+    names.router,
     jobs_pages.router,
 ]
 API: list[APIRouter] = [

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from plantclinic.results.base import Language
 from plantclinic.results.case import REGION_CODE
-from plantclinic.web import assets, cards
+from plantclinic.web import assets, cards, places
 from plantclinic.web.access.people import person_of
 from plantclinic.web.messages import own_messages, text, without_flags
 from plantclinic.wording import Wording
@@ -35,7 +35,7 @@ def templates(language: Language) -> Environment:
     environment.globals.update(
         lang=language, t=partial(text, language), wording=Wording(language), static=assets.address
     )
-    environment.globals["cards"] = cards
+    environment.globals.update(cards=cards, places=places)
     environment.filters["said"] = partial(without_flags, language=language)
     environment.tests["web_address"] = lambda address: bool(_WEB_ADDRESS.match(address or ""))
     environment.tests["worded"] = lambda code: code in own_messages()
