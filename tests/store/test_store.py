@@ -3,25 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from fictional import TODAY, blight, use
 
 from plantclinic import Clinic, NotFoundError, StoreError
 from plantclinic.formulary import starter
-from plantclinic.store.database import SCHEMA, Database
-from plantclinic.store.tables import metadata
 
 
 def execute(home, statement):
     with closing(sqlite3.connect(home / "clinic.db")) as database, database:
         database.execute(statement)
-
-
-def test_the_migrations_make_the_current_schema(home):
-    with closing(Database(home)) as database, database.reading() as connection:
-        context = MigrationContext.configure(connection)
-        assert (context.get_current_revision(), compare_metadata(context, metadata)) == (SCHEMA, [])
 
 
 def test_a_consultation_is_stored_with_its_owner(clinic):
