@@ -1,7 +1,10 @@
+import os
+import signal
 from contextlib import closing
 
 import pytest
 from pydantic import SecretStr
+from stored_rows import fill
 
 from plantclinic.store.database import Database
 
@@ -26,3 +29,32 @@ def url(request, new_url, monkeypatch):
 def database(home, url):
     with closing(Database(home, url)) as database:
         yield database
+
+
+@pytest.fixture(scope="session")
+def filled(tmp_path_factory):
+    fill(folder := tmp_path_factory.mktemp("filled"))
+    return folder
+
+
+@pytest.fixture
+def killed_at():
+    """Calls a function in a process that dies, with no cleaning up, before or after a method."""
+
+    def run(owner, method, function, *arguments, after=False):
+        real = getattr(owner, method)
+
+        def die(*given):
+            if after:
+                real(*given)
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        if (child := os.fork()) == 0:
+            try:
+                setattr(owner, method, die)
+                function(*arguments)
+            finally:
+                os._exit(1)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+
+    return run
