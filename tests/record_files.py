@@ -1,5 +1,7 @@
 """A store of case records, filled from small fictional tables."""
 
+import json
+
 from fictional import TODAY
 
 from plantclinic.cases.importing import import_records
@@ -35,3 +37,10 @@ class Records:
     def stored(self):
         with self.database.reading() as connection:
             return [record for _, record, _ in records.with_cells(connection)]
+
+
+def store_rows(clinic, rows):
+    """Imports them, and spares the test the index of similar cases."""
+    file = clinic._parts.database.home / "rows.jsonl"
+    file.write_text("\n".join(map(json.dumps, rows)))
+    return import_records(clinic._parts.database, VOCABULARY, file, today=TODAY)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from plantclinic.cases.listing import Lister
 from plantclinic.cases.privacy import without_contacts
 from plantclinic.cases.standards import Standards
 from plantclinic.errors import InputError
@@ -33,16 +34,15 @@ def findings_of(case: Case, **settled: Any) -> Findings:
     return Findings(**given | {"stage": None if case.stage is None else f"BBCH {case.stage}"} | settled)
 
 
-def confirm(
-    database: Database, standards: Standards, consultation: Consultation, said: Confirmation
-) -> Record:
+def confirm(database: Database, lister: Lister, consultation: Consultation, said: Confirmation) -> Record:
     with database.writing() as connection:
         earlier = store.by_id(connection, [consultation.id]).get(consultation.id)
-        record = _revised(earlier or _first_record(consultation), consultation, said, standards)
+        record = _revised(earlier or _first_record(consultation), consultation, said, lister.standards)
         if batch := store.batch_of_consultation(connection, consultation.id):
             store.drop_batch(connection, batch)
         batch = store.open_batch(connection, consultation.id, consultation.day, {}, consultation.id)
         store.add_records(connection, batch, [(record, {})])
+        lister.add_confirmed(connection, batch)
         store.set_active(connection, batch, True)
     return record
 
@@ -93,7 +93,7 @@ def _diagnosis(record: Record, said: Confirmation, standards: Standards) -> tupl
     vocabulary, name = standards.vocabulary, said.problem or record.diagnosis
     if name is None:
         raise InputError("The consultation reached no diagnosis: give the right one with --problem.")
-    if not (said.crop or said.problem):
+    if (said.crop or record.crop, name) == (record.crop, record.diagnosis):
         return record.crop, name
     crop = (
         vocabulary.crop(said.crop) if said.crop else standards.crop(record) or vocabulary.crop_named_in(name)

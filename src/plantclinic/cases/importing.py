@@ -7,8 +7,10 @@ from itertools import islice
 from pathlib import Path
 
 from plantclinic.cases.columns import ACTIVES_HEADING
+from plantclinic.cases.listing import Lister
 from plantclinic.cases.sifting import Sieve
 from plantclinic.cases.sources import LOCK, sweep
+from plantclinic.cases.standards import Standards
 from plantclinic.cases.tables import CaseTable, open_cases
 from plantclinic.progress import Progress, silent
 from plantclinic.readers.dates import DateOrder
@@ -40,7 +42,8 @@ def import_records(
         sweep(database)
         with database.reading() as connection:
             sieve = Sieve(store.visible_ids(connection), ActiveFinder(vocabulary))
-        source = _store(database, table, _new_records(table, sieve, progress), today)
+        lister = Lister(database, Standards(vocabulary))
+        source = _store(database, table, _new_records(table, sieve, progress), lister, today, progress)
     because = Counter(row.code for row in sieve.skipped)
     unmapped = [Wording().note("import_read_otherwise")] if columns and because["already_stored"] else []
     return RecordImport(
@@ -66,7 +69,12 @@ def _new_records(
 
 
 def _store(
-    database: Database, table: CaseTable, parts: Iterator[list[tuple[Record, store.Cells]]], today: date
+    database: Database,
+    table: CaseTable,
+    parts: Iterator[list[tuple[Record, store.Cells]]],
+    lister: Lister,
+    today: date,
+    progress: Progress,
 ) -> RecordSource | None:
     columns = {heading: role for heading, role in table.columns.items() if heading != ACTIVES_HEADING}
     batch, count = None, 0
@@ -77,6 +85,7 @@ def _store(
         count += len(part)
     if batch is None:
         return None
+    lister.add_batch(batch, lambda done: progress("Listing records", done, count))
     with database.writing() as connection:
         store.set_active(connection, batch, True)
     return RecordSource(id=batch, name=table.name, day=today, records=count)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from plantclinic.cases.corpus import FIELDS, Story
 from plantclinic.cases.index import View
 from plantclinic.cases.ranking import Poll, Vote
+from plantclinic.cases.standards import Standards
 from plantclinic.formulary.standing import Standings
 from plantclinic.results.records import Record
 from plantclinic.results.similar import ActiveCheck, RankedDiagnosis, RankedPrescription, SimilarCase
@@ -68,22 +69,30 @@ class Showing:
                 *(field for name, field in _NEAR_IN_TIME.items() if signals.get(name, 0) >= _NEAR),
             ],
             matched_words=shared_words(self._asked, theirs)[:_MOST_WORDS],
-            actives=self._checks(record, self._named(record)),
+            actives=self._checks(record, named_in(record, self._standards)),
             record=record,
         )
 
-    def _named(self, record: Record) -> list[str]:
-        """Anywhere in the record, and even if only to advise against it."""
-        texts = filter(None, (getattr(record, name) for name in (*TREATMENT, *_DESCRIPTION)))
-        mentions = (mention for text in texts for mention in self._standards.finder.mentions(text))
-        return [*self._standards.actives(record), *(name for each in mentions for name in each.actives)]
-
     def _checks(self, record: Record, actives: Sequence[str]) -> list[ActiveCheck]:
-        unread = map(without_doses, self._standards.unread(record))
-        advice = "\n".join(filter(None, (getattr(record, name) for name in TREATMENT)))
-        known = dict.fromkeys([*actives, *self._standings.blocked_in(advice)])
-        others = (name for name in unread if name not in known)
-        return [*map(self._standings.of, known), *map(self._standings.of_unknown, others)]
+        standings = self._standings
+        known = dict.fromkeys([*actives, *standings.blocked_in(treatment_of(record))])
+        others = (name for name in unread_in(record, self._standards) if name not in known)
+        return [*map(standings.of, known), *map(standings.of_unknown, others)]
+
+
+def named_in(record: Record, standards: Standards) -> list[str]:
+    """Actives anywhere in the record, and even if only to advise against them."""
+    texts = filter(None, (getattr(record, name) for name in (*TREATMENT, *_DESCRIPTION)))
+    mentions = (mention for text in texts for mention in standards.finder.mentions(text))
+    return [*standards.actives(record), *(name for each in mentions for name in each.actives)]
+
+
+def unread_in(record: Record, standards: Standards) -> list[str]:
+    return [*map(without_doses, standards.unread(record))]
+
+
+def treatment_of(record: Record) -> str:
+    return "\n".join(filter(None, (getattr(record, name) for name in TREATMENT)))
 
 
 def undosed(record: Record) -> Record:

@@ -155,7 +155,7 @@ class Cases:
         parts = self._parts
         consultation = consultations.load(parts.database, consultation_id)
         said = Confirmation(crop, problem, option, (prescription or "").strip(), outcome)
-        return confirm(parts.database, parts.case_index.standards, consultation, said)
+        return confirm(parts.database, parts.casebook.lister, consultation, said)
 
     def withdraw(self, consultation_id: str) -> None:
         """Take a confirmed consultation out of the records. The consultation itself stays."""

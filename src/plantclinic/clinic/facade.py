@@ -108,6 +108,7 @@ class Clinic(BanMethods):
         read = [read_photo(each if isinstance(each, bytes) else Path(each)) for each in given]
         consultation = consult(self._parts, opening, read, owner=owner, local=local)
         consultations.save(self._parts.database, consultation)
+        self._parts.casebook.lister.add_consultation(consultation.id)
         return consultation
 
     def ask(self, question: str, **options: Any) -> Answer:

@@ -28,6 +28,7 @@ from plantclinic.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from plantclinic.cases.index import CaseIndex
     from plantclinic.clinic.browsing import Browser
+    from plantclinic.clinic.casebook import Casebook
     from plantclinic.clinic.library import Library
     from plantclinic.diagnosis.classifier import PhotoClassifier
     from plantclinic.diagnosis.symptoms.matcher import SymptomMatcher
@@ -103,6 +104,12 @@ class Parts:
         from plantclinic.clinic.library import Library
 
         return Library(self)
+
+    @cached_property
+    def casebook(self) -> "Casebook":
+        from plantclinic.clinic.casebook import Casebook
+
+        return Casebook(self)
 
     @cached_property
     def case_index(self) -> "CaseIndex":

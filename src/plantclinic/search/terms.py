@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 
 from plantclinic.vocabulary.spelling import fold, has_chinese
+from plantclinic.vocabulary.spelling import words as singular_words
 
 SPACE = 2**20
 
@@ -40,6 +41,16 @@ def word_terms(text: str) -> set[int]:
     return terms
 
 
+def affirmed_clauses(text: str) -> list[str]:
+    """Folded, and each cut short where it says "no"."""
+    return [_DENIAL.split(clause, maxsplit=1)[0] for clause in _CLAUSE_END.split(fold(text))]
+
+
+def units(folded: str) -> list[str]:
+    """Words in the singular, and whole runs of Chinese."""
+    return [unit for chunk in folded.split() for unit in _units(chunk)]
+
+
 def letter_terms(text: str) -> set[int]:
     """Pieces of words, which still match where a word is misspelt."""
     return set(chain.from_iterable(map(_pieces, words(text))))
@@ -62,6 +73,11 @@ def _words(folded: str) -> list[str]:
     runs: list[str] = _WORD.findall(folded)
     found = [word for run in runs for word in _split(run)] if has_chinese(folded) else runs
     return [word for word in found if word not in _FILLERS]
+
+
+@lru_cache(maxsize=2**15)
+def _units(chunk: str) -> tuple[str, ...]:
+    return tuple(word for run in _WORD.findall(chunk) for word in singular_words(run))
 
 
 def _split(run: str) -> Iterator[str]:

@@ -149,6 +149,7 @@ record_batches = Table(
     Column("consultation_id", String, unique=True),
     Column("active", Boolean, nullable=False),
     Column("columns", JSON, nullable=False),
+    Column("recipe", String),
     sqlite_autoincrement=True,
 )
 
@@ -163,6 +164,34 @@ records = Table(
     Index("records_by_batch", "batch_id"),
     Index("records_by_id", "id"),
     sqlite_autoincrement=True,
+)
+
+record_listings = Table(
+    "record_listings",
+    metadata,
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    Column("record", ForeignKey("records.sequence", ondelete="CASCADE"), nullable=False),
+    Column("batch_id", Integer, nullable=False),
+    *(Column(name, String) for name in ("crop", "problem", "district", "region")),
+    Column("described", Boolean, nullable=False),
+    Column("advised", String, nullable=False),
+    Column("words", String, nullable=False),
+    Index("record_listings_by_record", "record", unique=True),
+)
+
+consultation_listings = Table(
+    "consultation_listings",
+    metadata,
+    Column(
+        "consultation",
+        ForeignKey("consultations.sequence", ondelete="CASCADE"),
+        primary_key=True,
+        autoincrement=False,
+    ),
+    Column("recipe", String, nullable=False),
+    Column("place", Integer, nullable=False),
+    *(Column(name, String) for name in ("crop", "problem", "district", "region", "excerpt")),
+    Column("words", String, nullable=False),
 )
 
 record_changes = Table(

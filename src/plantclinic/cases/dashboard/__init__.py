@@ -1,0 +1,1 @@
+"""What the clinic's cases add up to: problems by week, crop and district, rises, and unlawful advice."""

@@ -1,0 +1,91 @@
+"""Puts a dashboard together. What the records give is remembered until they change."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection
+
+from plantclinic.cases.dashboard import advice
+from plantclinic.cases.dashboard.rises import BASELINE_WEEKS, GUARD_WEEKS
+from plantclinic.cases.dashboard.summing import Sums, Tally
+from plantclinic.cases.dashboard.weeks import UNDATED, Period, monday_of, period_of, sunday_of
+from plantclinic.cases.remembering import Memory
+from plantclinic.cases.verdicts import Judge
+from plantclinic.results.dashboard import Advice, Dashboard
+from plantclinic.store.changes import latest
+from plantclinic.store.history import Filter
+from plantclinic.store.listings import last_consultation
+from plantclinic.store.tables import record_changes
+from plantclinic.store.tallies import Key, count_by
+
+Found = TypeVar("Found")
+
+
+class Board:
+    """At one moment."""
+
+    def __init__(self, connection: Connection, memory: Memory, today: date) -> None:
+        self._connection, self._memory, self._today = connection, memory, today
+        self._position = latest(connection, record_changes)
+
+    def problems(self, wanted: Filter, everything: bool) -> Dashboard:
+        """All but the advice."""
+        key = wanted, everything, self._today, last_consultation(self._connection)
+        return self._kept(key, partial(self._problems, wanted, everything))
+
+    def advice(
+        self, wanted: Filter, shown: Dashboard, judge: Judge, region: str, countries: Collection[str]
+    ) -> Advice:
+        within = wanted if shown.everything else replace(wanted, start=shown.start, end=shown.end)
+        return self._kept(
+            (within, judge.key),
+            lambda: advice.judged(self._of_records(within, *advice.KEYS), judge, region, countries),
+        )
+
+    def _problems(self, wanted: Filter, everything: bool) -> Dashboard:
+        ever = self._counted(replace(wanted, start=None, end=None), "week")
+        weekly = Counter({week: count for (week,), count in ever.items()})
+        period = period_of(weekly, wanted.start, wanted.end, everything, self._today)
+        within = _within(wanted, period)
+        around = _within(replace(wanted, problems=None), period, BASELINE_WEEKS + GUARD_WEEKS)
+        by_crop, by_district = (self._counted(around, "week", "problem", key) for key in ("crop", "district"))
+        sums, is_dated = Sums(by_crop, by_district, period, wanted.problems), period.last != UNDATED
+        records = self._of_records(within, "described")
+        return Dashboard(
+            start=monday_of(period.first) if is_dated else None,
+            end=sunday_of(period.last) if is_dated else None,
+            years=sorted({monday_of(week).year for week in weekly if week != UNDATED}),
+            cases=sums.cases.total(),
+            consultations=sums.cases.total() - records.total(),
+            described=records[True,],
+            unnamed=sums.cases[None],
+            undated=weekly[UNDATED],
+            everything=period.everything,
+            weeks=sums.weeks(),
+            problems=sums.problems,
+            crops=sums.groups(by_crop),
+            districts=sums.groups(by_district),
+            rises=sums.rises,
+            advice=None,
+        )
+
+    def _counted(self, wanted: Filter, *keys: Key) -> Tally:
+        counts = self._of_records(wanted, *keys).copy()
+        counts.update(count_by(self._connection, "consultations", wanted, *keys))
+        return counts
+
+    def _of_records(self, wanted: Filter, *keys: Key) -> Counter[tuple[Any, ...]]:
+        return self._kept((wanted, keys), partial(count_by, self._connection, "records", wanted, *keys))
+
+    def _kept(self, key: Hashable, find: Callable[[], Found]) -> Found:
+        return self._memory.of((self._position, key), find)
+
+
+def _within(wanted: Filter, period: Period, weeks_before: int = 0) -> Filter:
+    if period.everything:
+        return wanted
+    return replace(wanted, start=monday_of(period.first - weeks_before), end=sunday_of(period.last))

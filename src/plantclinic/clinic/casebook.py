@@ -1,0 +1,153 @@
+"""Past consultations and records, as the web app searches, shows and counts them."""
+
+from functools import cached_property, partial
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from plantclinic.cases.labels import Labels
+from plantclinic.cases.listing import Lister
+from plantclinic.cases.remembering import Memory
+from plantclinic.cases.standards import Standards
+from plantclinic.cases.verdicts import Subject, Verdicts
+from plantclinic.clinic.parts import Parts, checked_region
+from plantclinic.errors import NotFoundError
+from plantclinic.formulary.bans.stored import regions_with_lists
+from plantclinic.formulary.shelf import Shelf
+from plantclinic.results.base import Language
+from plantclinic.results.consultation import Consultation
+from plantclinic.results.dashboard import Dashboard
+from plantclinic.results.history import (
+    CheckedRecord,
+    ConsultationSearch,
+    ListedConsultation,
+    Search,
+    Selection,
+    Verdict,
+)
+from plantclinic.results.records import Record
+from plantclinic.store import history
+from plantclinic.store import records as store
+from plantclinic.store.changes import latest
+from plantclinic.store.tables import record_changes
+from plantclinic.wording import Wording
+
+_REMEMBERED = 48
+
+
+class Casebook:
+    """Threads may share it. A list gives each item after its key, which `before` takes to go on."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._database = parts, parts.database
+        self.lister = Lister(parts.database, Standards(parts.vocabulary))
+        self._counts, self._tallies = Memory(_REMEMBERED), Memory(_REMEMBERED)
+
+    @property
+    def labels(self) -> Labels:
+        return self.lister.labels
+
+    def consultations(
+        self, search: ConsultationSearch, *, owner: str | None, before: int | None = None, limit: int
+    ) -> list[tuple[int, ListedConsultation]]:
+        self._catch_up()
+        with self._database.reading() as connection:
+            rows = history.page_of_consultations(
+                connection,
+                self.labels.filter(search),
+                owner=owner,
+                status=search.status,
+                confirmed=search.confirmed,
+                before=before,
+                limit=limit,
+            )
+        return [(row.sequence, _listed(row)) for row in rows]
+
+    def records(self, search: Search, *, before: int | None = None, limit: int) -> list[tuple[int, Record]]:
+        self.lister.catch_up_records()
+        with self._database.reading() as connection:
+            return history.page_of_records(connection, self.labels.filter(search), before, limit)
+
+    def count_records(self, search: Search) -> int:
+        self.lister.catch_up_records()
+        wanted = self.labels.filter(search)
+        with self._database.reading() as connection:
+            key = latest(connection, record_changes), wanted
+            return self._counts.of(key, partial(history.count_records, connection, wanted))
+
+    def verdict(self, consultation: Consultation) -> Verdict | None:
+        with self._database.reading() as connection:
+            record = store.by_id(connection, [consultation.id]).get(consultation.id)
+        if record is None:
+            return None
+        diagnosis = consultation.diagnosis
+        return _verdict(record, diagnosis.crop, diagnosis.problem) if diagnosis else _verdict(record)
+
+    def checked(self, record_id: str, region: str | None, lang: Language = "en") -> CheckedRecord:
+        """Without a region, for the consultation's own, where it was one."""
+        from plantclinic.cases.showing import named_in, treatment_of, unread_in
+
+        record_id, standards = record_id.strip().lower(), self.lister.standards
+        with self._database.reading() as connection:
+            record = store.by_id(connection, [record_id]).get(record_id)
+            if record is None or (source := history.source_of(connection, record_id)) is None:
+                raise NotFoundError(f'No record has the id "{record_id}".')
+            region = checked_region(region) if region else record.region if source.consultation_id else None
+            judge = self._verdicts.judge(connection, self._parts.today(), region, lang)
+            subject, standings = Subject(record.crop, *self.labels.problem_of(record)), judge.standings()
+            blocked = standings.blocked_in(treatment_of(record))
+            names = dict.fromkeys([*named_in(record, standards), *blocked, *unread_in(record, standards)])
+            return CheckedRecord(
+                record=record,
+                problem=subject.problem,
+                source=None if source.consultation_id else source.name,
+                region=region,
+                actives=[judge.of(name, subject) for name in names],
+                registers=[register.edition for register in standings.registers],
+                warnings=[Wording(lang).note("history_not_advice"), *standings.warnings()],
+            )
+
+    def dashboard(
+        self, asked: Selection, *, everything: bool = False, region: str | None = None, lang: Language = "en"
+    ) -> Dashboard:
+        from plantclinic.cases.dashboard.board import Board
+
+        self._catch_up()
+        wanted, today = self.labels.filter(asked), self._parts.today()
+        with self._database.reading() as connection:
+            board = Board(connection, self._tallies, today)
+            shown = board.problems(wanted, everything)
+            if region is None:
+                return shown
+            region = checked_region(region)
+            judge = self._verdicts.judge(connection, today, region, lang)
+            advice = board.advice(wanted, shown, judge, region, self._regions(connection))
+        return shown.model_copy(update={"advice": advice})
+
+    def regions(self) -> list[str]:
+        """Those with a register or a list of bans."""
+        with self._database.reading() as connection:
+            return self._regions(connection)
+
+    def _regions(self, connection: Connection) -> list[str]:
+        registers = Shelf(connection, self._parts.dialect).registers()
+        return sorted({*regions_with_lists(connection), *(each.edition.region for each in registers)})
+
+    def _catch_up(self) -> None:
+        self.lister.catch_up_records()
+        self.lister.catch_up_consultations()
+
+    @cached_property
+    def _verdicts(self) -> Verdicts:
+        return Verdicts(self._parts.dialect, self._parts.settings.register_max_age_years)
+
+
+def _listed(row: Row[Any]) -> ListedConsultation:
+    record = Record.model_validate(row.fields) if row.fields else None
+    verdict = record and _verdict(record, row.diagnosed_crop, row.problem)
+    return ListedConsultation.model_validate({**row._mapping, "confirmation": verdict})
+
+
+def _verdict(record: Record, crop: str | None = None, problem: str | None = None) -> Verdict:
+    corrected = (record.crop, record.diagnosis) != (crop, problem)
+    return Verdict(crop=record.crop, problem=record.diagnosis, corrected=corrected, outcome=record.outcome)
