@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from argon2 import PasswordHasher
 from fictional import TODAY, write_export
 from hypothesis import settings as hypothesis_settings
 from model_server import ModelServer
@@ -42,6 +43,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PLANTCLINIC_STARTER_KNOWLEDGE", "false")
     monkeypatch.setenv("PLANTCLINIC_SEARCH_ENCODER", "off")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def cheap_hashes(monkeypatch):
+    hasher = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    monkeypatch.setattr("plantclinic.web.access.passwords.HASHER", hasher)
 
 
 @pytest.fixture

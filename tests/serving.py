@@ -10,9 +10,10 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 from lxml import html
+from sqlalchemy import insert, update
 
-from plantclinic.web.access.gate import Gate
-from plantclinic.web.access.people import Person
+from plantclinic.store.tables import users
+from plantclinic.web.access import credentials
 from plantclinic.web.app import create_app
 
 LOOPBACK = "http://127.0.0.1:8000"
@@ -29,16 +30,21 @@ def client_of(app, **headers):
     return TestClient(app, LOOPBACK, headers={"Origin": LOOPBACK, **headers}, client=("127.0.0.1", 50000))
 
 
-def client_as(clinic, role, name=None):
-    """Of an app with accounts, signed in. The name is the role's, unless one is given."""
-    app, person = create_app(clinic, accounts=True), Person(name or role, role)
-    app.user_middleware = [each for each in app.user_middleware if each.cls is not Gate]
+def secret_for(clinic, role, name=None, kind="browser"):
+    """Of a user who has no password, which spares the test Argon2. The name is the role's, unless given."""
+    name = name or role
+    with clinic._parts.database.writing() as connection:
+        if not connection.execute(update(users).where(users.c.name == name).values(role=role)).rowcount:
+            row = {"name": name, "role": role, "password_hash": "", "disabled": False, "created": 0}
+            connection.execute(insert(users).values(row))
+        return credentials.issue(connection, name, kind).token
 
-    async def signed_in(scope, receive, send):
-        scope.setdefault("state", {})["person"] = person
-        await app(scope, receive, send)
 
-    return client_of(signed_in)
+def client_as(clinic, role, name=None, app=None):
+    """Of an app with accounts, signed in."""
+    client = client_of(app or create_app(clinic, accounts=True))
+    client.cookies.set("plantclinic", secret_for(clinic, role, name), domain="127.0.0.1")
+    return client
 
 
 def text_of(response):

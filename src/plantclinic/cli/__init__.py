@@ -22,6 +22,7 @@ from plantclinic.cli import (
     photos,
     registers,
     serve,
+    users,
 )
 
 app = typer.Typer(
@@ -36,6 +37,7 @@ app.add_typer(consultations.app)
 app.add_typer(ask.app)
 app.add_typer(doctor.app)
 app.add_typer(homes.app)
+app.add_typer(users.app, name="users")
 app.add_typer(photos.app, name="photos")
 app.add_typer(registers.app, name="register")
 app.add_typer(formulary.app, name="formulary")

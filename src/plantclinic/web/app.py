@@ -9,7 +9,10 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from plantclinic.clinic.facade import Clinic
 from plantclinic.web import health
-from plantclinic.web.access.gate import Gate
+from plantclinic.web.access import api as access_api
+from plantclinic.web.access import pages as access_pages
+from plantclinic.web.access import user_pages
+from plantclinic.web.access.guarded import GuardedApp
 from plantclinic.web.assets import Assets
 from plantclinic.web.consult import names
 from plantclinic.web.failures import Failure, handle_failures
@@ -25,9 +28,12 @@ MAX_BODY_BYTES = 1_000_000
 PAGES: list[APIRouter] = [
     names.router,
     jobs_pages.router,
+    access_pages.router,
+    user_pages.router,
 ]
 API: list[APIRouter] = [
     jobs_api.router,
+    access_api.router,
 ]
 
 
@@ -38,7 +44,7 @@ async def _with_jobs(app: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
-    app = FastAPI(
+    app = GuardedApp(
         title="plantclinic",
         version=version("plantclinic"),
         # Both viewers of the schema load their scripts from a CDN.
@@ -59,6 +65,5 @@ def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
         failures = {"model": Failure, "description": "A failure, with a stable `code`."}
         app.include_router(router, prefix="/api/v1", responses={"4XX": failures, "5XX": failures})
     app.mount("/static/{version}", Assets())
-    app.add_middleware(Gate, site=site)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     return app
