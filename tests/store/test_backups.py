@@ -25,7 +25,7 @@ MADE = (
     "photos/head.npz",
     "photos/examples/a.jpg",
     "encoders/in-use",
-    "later/kind.bin",
+    "uploads/a/0/.a\\b.lock",
 )
 DERIVED = (
     "index/records.npz",
@@ -147,8 +147,7 @@ def test_a_database_that_holds_a_clinic_is_not_restored_into(database, backup, h
         "../outside",
         "{tmp}/outside",
         "a/../../outside",
-        "..\\outside",
-        "C:outside",
+        "./clinic.db",
         "Clinic.db",
         "postgresql.id",
         "",

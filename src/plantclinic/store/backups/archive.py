@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BufferedReader
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -116,6 +116,5 @@ class Archive:
 
 
 def _stays_inside(name: str) -> bool:
-    """On any system: Windows also parts a path at a backslash, and begins one at a drive."""
-    parts = name.replace("\\", "/").split("/")
-    return not PureWindowsPath(name).drive and "\0" not in name and not {"", ".", ".."}.intersection(parts)
+    path = Path(name)
+    return path.as_posix() == name and not path.anchor and ".." not in path.parts and "\0" not in name

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from plantclinic.errors import StoreError
 from plantclinic.store.backends.pairing import ID_FILE, PENDING_FILE, SQLITE_FILE
 
 # Whatever is not named here is kept, so that a new kind of file is safe from the start.
 _LEFT_OUT = (
     *(f"{SQLITE_FILE}*", ID_FILE, PENDING_FILE),
-    *(".*", "*/.*", "*.lock", "photos/lock", "lost+found"),
+    *(".*", "*/.*.part", "*/.*.part.*", "*/.git", "lost+found", "photos/lock", "tagger/training.lock"),
     *("index", "knowledge-index", "photos/vectors", "vision/replies", "evaluations"),
     *("tagger/training", "encoders/work", "encoders/candidate"),
 )
@@ -59,6 +60,10 @@ def _stamps(folder: Path, prefix: str = "") -> Iterator[tuple[str, Stamp]]:
             if entry.is_dir():
                 yield from _stamps(folder / entry.name, f"{name}/")
             elif entry.is_file():
+                if name.encode(errors="replace").decode() != name:
+                    raise StoreError(
+                        f"The name of {entry.path!r} is not text, and cannot be kept. Rename it."
+                    )
                 status = entry.stat()
                 yield name, (status.st_ino, status.st_size, status.st_mtime_ns)
     except FileNotFoundError:
