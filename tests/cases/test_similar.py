@@ -95,7 +95,7 @@ def test_a_known_problem_finds_its_cases_and_no_others(clinic, tmp_path):
 
 
 def test_a_farmer_is_in_no_result_and_no_index(clinic, tmp_path, home, monkeypatch):
-    monkeypatch.setattr("plantclinic.cases.index.SMALL_JOB", 0)
+    monkeypatch.setattr("plantclinic.cases.following.SMALL_JOB", 0)
     private = {"farmer name": "Zzyzx Fictional", "farmer contact": "13800000123", "village": "Qqville"}
     load(clinic, tmp_path, [case("Zzyzx saw leaf spots, call 13800000123", "captan", **private)])
     shown = clinic.cases.similar(symptoms="leaf spots").model_dump_json().lower().encode()

@@ -1,16 +1,19 @@
 import json
-import shutil
 from collections import Counter
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import delete
 
 from plantclinic import Clinic, InputError
-from plantclinic.knowledge.retrieval import indexes
+from plantclinic.knowledge.retrieval import cataloguer, vector_table
 from plantclinic.knowledge.retrieval.fusion import Fusion
 from plantclinic.search.postings import Postings
+from plantclinic.store import tables
+
+BATS = {"name": "Attic bats", "description": "They roost under the roof."}
 
 texts = st.lists(st.lists(st.integers(0, 8), max_size=6).map(Counter), max_size=8)
 scores = st.lists(st.floats(0, 1, width=32), min_size=1, max_size=150).map(np.float32)
@@ -40,7 +43,7 @@ def test_the_papers_weights_are_a_preset():
 
 def test_search_follows_what_another_process_replaces_and_removes(with_models, home, files, titles):
     assert titles(with_models.search("rodents"))[0] == "Cellar rats"
-    files[0].write_text(json.dumps({"name": "Attic bats", "description": "They roost under the roof."}))
+    files[0].write_text(json.dumps(BATS))
     with Clinic(home) as other:
         other.knowledge.add(files[0])
         assert "Cellar rats" not in titles(with_models.search("rodents"))
@@ -52,7 +55,7 @@ def test_search_follows_what_another_process_replaces_and_removes(with_models, h
 @pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"damaged"), lambda path: path.unlink()])
 def test_a_lost_index_is_made_anew(with_models, home, damage):
     before = with_models.search("grubs in the roots")
-    for path in (home / "knowledge-index").glob("*.npz"):
+    for path in (home / "knowledge-index").iterdir():
         damage(path)
     with Clinic(home) as clinic:
         assert clinic.knowledge.search("grubs in the roots") == before
@@ -72,15 +75,57 @@ def test_adding_again_encodes_only_what_changed(with_models, home, files):
     assert max(total for step, total in steps if step == "Encoding passages") <= 2
 
 
-def test_a_search_does_not_wait_for_another_command(with_models, clinic, home, titles, monkeypatch):
-    monkeypatch.setattr(indexes, "_PATIENCE_SECONDS", 0)
-    shutil.rmtree(home / "knowledge-index")
-    with Clinic(home) as opened, clinic._parts.database.lock("knowledge-vectors"):
-        found = opened.knowledge.search("grubs")
-    assert (titles(found), [note.code for note in found.warnings]) == (
-        ["Glass weevil"],
-        ["search_still_indexing"],
-    )
+def test_a_search_neither_waits_for_an_import_nor_does_its_work(
+    with_models, home, write_sheets, titles, monkeypatch
+):
+    monkeypatch.setattr(cataloguer, "FEW_CHUNKS", 0)
+    seen, own_steps = {}, []
+    with Clinic(home, progress=lambda step, *_: own_steps.append(step)) as server:
+        server.knowledge.index()
+        own_steps.clear()
+
+        def search_meanwhile(step, done, total):
+            if step not in seen:
+                found = server.knowledge.search("grubs or bats")
+                seen[step] = titles(found), [note.code for note in found.warnings]
+                assert server.knowledge.show("Glass weevil").node.name == "Glass weevil"
+
+        with Clinic(home, progress=search_meanwhile) as importer:
+            importer.knowledge.add(write_sheets("more.jsonl", [BATS]))
+        assert server.knowledge.search("bats").hits[0].channels.keys() >= {"bm25", "dense"}
+    assert own_steps == []
+    for step, is_found in (
+        ("Indexing keywords", False),
+        ("Extracting facts", True),
+        ("Encoding passages", True),
+    ):
+        found, warnings = seen[step]
+        assert ("Glass weevil" in found, "Attic bats" in found) == (True, is_found)
+        assert warnings == ["search_still_indexing"]
+
+
+def test_one_more_sheet_leaves_the_large_files_alone(with_models, home, write_sheets, titles, monkeypatch):
+    monkeypatch.setattr(cataloguer, "FEW_CHUNKS", 5)
+    monkeypatch.setattr(vector_table, "_RECENT_WINDOWS", 5)
+    with_models.index(rebuild=True)
+    large = [path for path in (home / "knowledge-index").glob("*.npz") if "recent" not in path.name]
+    before = [path.read_bytes() for path in large]
+    with_models.add(write_sheets("more.jsonl", [BATS]))
+    assert len(large) >= 3
+    assert [path.read_bytes() for path in large] == before
+    with Clinic(home) as clinic:
+        assert titles(clinic.knowledge.search("flying mammals roosting", weights="0/1/0"))[0] == "Attic bats"
+
+
+def test_the_graph_is_rebuilt_from_the_documents(knowledge, clinic):
+    before = knowledge.show("Glass weevil")
+    with clinic._parts.database.writing() as connection:
+        connection.execute(delete(tables.facts))
+    assert knowledge.show("Glass weevil") != before
+    assert clinic.index("graph", rebuild=True) == []
+    assert knowledge.show("Glass weevil") == before
+    with pytest.raises(InputError, match='"photos" is no index'):
+        clinic.index("photos")
 
 
 def test_a_new_clinic_searches_the_starter_until_it_is_turned_off(home, files, titles, monkeypatch):

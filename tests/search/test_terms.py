@@ -58,4 +58,6 @@ def test_cosines_are_those_of_the_definition_however_the_texts_were_added(seed):
             mass(asked & terms) / (np.sqrt(mass(asked) * mass(terms)) or 1)
             for terms in map(letter_terms, known)
         ]
-        assert WeightedIndex(index, WEIGHTS).cosines(query) == pytest.approx(expected, abs=1e-5)
+        weighted, some = WeightedIndex(index, WEIGHTS), random.permutation(30)[:9]
+        assert weighted.cosines(query) == pytest.approx(expected, abs=1e-5)
+        assert weighted.mutual_cosines(query, some)[0, 1:] == pytest.approx(np.take(expected, some), abs=1e-5)

@@ -5,16 +5,18 @@ Free text from a call centre needs a broad vote, and a filled-in form a narrow o
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plantclinic.cases.corpus import ANSWERS, FOLDS, Answer, Corpus
+from plantclinic.cases.corpus import ANSWERS, CHANNELS, FOLDS, Answer, Corpus
 from plantclinic.cases.signals import Mask, Weights, scores
 from plantclinic.cases.term_weights import term_weights
-from plantclinic.cases.trials import Trial, trials
+from plantclinic.cases.trials import MOST_TRIALS, Trial, trials
 from plantclinic.progress import Progress, silent
 from plantclinic.search.arrays import Floats
+from plantclinic.search.terms import SPACE
 
 STARTING_WEIGHTS = {
     "letters": 6.0,
@@ -54,12 +56,23 @@ class _Sample:
     right: Mask
 
 
+@cache
+def unfitted() -> Calibration:
+    """Every term counts alike. It serves while the first is being fitted."""
+    terms = dict.fromkeys(CHANNELS, np.ones(SPACE, np.float32))
+    return Calibration(terms, dict.fromkeys(ANSWERS, STARTING_WEIGHTS))
+
+
 def uncalibrated(corpus: Corpus) -> Calibration:
     return Calibration(term_weights(corpus, np.arange(len(corpus))), dict.fromkeys(ANSWERS, STARTING_WEIGHTS))
 
 
 def calibrate(
-    corpus: Corpus, vectors: Floats | None, folds: Collection[int] = range(FOLDS), progress: Progress = silent
+    corpus: Corpus,
+    vectors: Floats | None,
+    folds: Collection[int] = range(FOLDS),
+    progress: Progress = silent,
+    most: int = MOST_TRIALS,
 ) -> Calibration:
     """A trained encoder knows its training records' answers: with one, `folds` must be HELD_OUT."""
     if len(corpus) < _LEAST_RECORDS:
@@ -69,7 +82,7 @@ def calibrate(
         vectors, folds = None, range(FOLDS)
     random = np.random.default_rng(0)
     samples: dict[Answer, list[_Sample]] = {answer: [] for answer in ANSWERS}
-    for trial in trials(corpus, vectors, folds, progress):
+    for trial in trials(corpus, vectors, folds, progress, most):
         if (sample := _sample(corpus, trial, random)).right.any():
             samples[trial.answer].append(sample)
     return Calibration(

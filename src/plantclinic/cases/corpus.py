@@ -1,9 +1,11 @@
 """Records in memory, as columns of numbers that a case can be compared with all at once."""
 
+import copy
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ ANSWERS: tuple[Answer, ...] = ("prescription", "diagnosis")
 FIELDS = ("crop", "region", "district", "setting", "stage", "affected_part", "severity", "field_distribution")
 MISSING = -1
 FOLDS = 10
+CHANNELS = {"letters": letter_terms, "words": word_terms, "notes": word_terms}
 
 
 class Story(NamedTuple):
@@ -63,52 +66,85 @@ class Probe:
 
 
 class Corpus:
-    def __init__(self, standards: Standards, inputs: Inputs) -> None:
+    """One that others may be reading is not changed: its `copy` is."""
+
+    def __init__(self, standards: Standards, inputs: Inputs, *, holds_terms: bool = True) -> None:
         self.standards = standards
         self.inputs = inputs
         self.ids: list[str] = []
         self.columns: dict[str, NDArray[np.int32]] = defaultdict(lambda: np.zeros(0, np.int32))
+        self.batches: dict[int, int] = {}
+        """How many records each has."""
         self.stories: list[Story] = []
         self.encoder_texts: list[str] = []
-        self.terms = {
-            "letters": TermIndex(letter_terms),
-            "words": TermIndex(word_terms),
-            "notes": TermIndex(word_terms),
-        }
-        self.has_removed_texts = False
+        self.terms = {name: TermIndex(terms_of) for name, terms_of in CHANNELS.items() if holds_terms}
+        self.numbering = object()
+        """The same for copies, in which stories and encoder texts keep their numbers."""
         self._codes: dict[str, dict[object, int]] = defaultdict(dict)
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def copy(self) -> "Corpus":
+        twin = copy.copy(self)
+        for name in ("ids", "columns", "batches", "stories", "encoder_texts"):
+            setattr(twin, name, copy.copy(getattr(self, name)))
+        twin.terms = {name: copy.copy(index) for name, index in self.terms.items()}
+        twin._codes = defaultdict(dict, {name: codes.copy() for name, codes in self._codes.items()})
+        return twin
+
+    def renumbered(self) -> "Corpus":
+        """An empty one of the same kind."""
+        return Corpus(self.standards, self.inputs, holds_terms=bool(self.terms))
+
+    def with_terms(self) -> "Corpus":
+        if self.terms:
+            return self
+        twin = copy.copy(self)
+        twin.terms = Corpus(self.standards, self.inputs).terms
+        twin._index_stories(0)
+        return twin
 
     def add(self, records: Iterable[tuple[int, Record]]) -> None:
         """Each record comes after its batch."""
         added, known = defaultdict(list), len(self.stories)
         for batch, record in records:
             self.ids.append(record.id)
+            self.batches[batch] = self.batches.get(batch, 0) + 1
             for name, value in self._row(batch, record).items():
                 added[name].append(value)
         for name, values in added.items():
             self.columns[name] = np.concatenate([self.columns[name], np.array(values, np.int32)])
-        for name, index in self.terms.items():
-            index.add(story.channels[name] for story in self.stories[known:])
+        self._index_stories(known)
 
-    def remove(self, batches: Collection[int]) -> None:
-        kept = ~np.isin(self.columns["batch"], list(batches))
-        if not kept.all():
-            self.has_removed_texts = True
-            self.ids = [self.ids[row] for row in np.flatnonzero(kept)]
+    def remove(self, batches: Collection[int]) -> list[int]:
+        """The result is those of them that it had."""
+        if gone := [batch for batch in batches if self.batches.pop(batch, 0)]:
+            kept = ~np.isin(self.columns["batch"], gone)
+            self.ids = [*compress(self.ids, kept.tolist())]
             self.columns.update({name: column[kept] for name, column in self.columns.items()})
+        return gone
 
     def packed(self) -> tuple[dict[str, Any], Arrays]:
-        """As JSON and arrays, for `restore`."""
-        arrays = {f"column {name}": column for name, column in self.columns.items()}
+        """As JSON and arrays, for `restore`. Nothing of a removed record is in them."""
+        columns, codes, used = dict(self.columns), {}, {}
+        for name, numbers in self._codes.items():
+            sharing = [name, "failed"] if name == "prescription" else [name]
+            used[name] = np.setdiff1d(np.concatenate([columns[each] for each in sharing]), [MISSING])
+            values = list(numbers)
+            codes[name] = [values[code] for code in used[name].tolist()]
+            for each in sharing:
+                renumbered = used[name].searchsorted(columns[each]).astype(np.int32)
+                columns[each] = np.where(columns[each] == MISSING, MISSING, renumbered)
+        arrays = {f"column {name}": column for name, column in columns.items()}
         for name, index in self.terms.items():
-            arrays |= {f"rows {name}": index.matrix.indices, f"ends {name}": index.matrix.indptr}
-        return {"ids": self.ids, "codes": {name: list(codes) for name, codes in self._codes.items()}}, arrays
+            matrix = index.matrix if len(used["story"]) == len(self.stories) else index.matrix[used["story"]]
+            arrays |= {f"rows {name}": matrix.indices, f"ends {name}": matrix.indptr}
+        return {"ids": self.ids, "codes": codes, "batches": [*self.batches.items()]}, arrays
 
     def restore(self, about: dict[str, Any], arrays: Arrays) -> None:
         self.ids, self.encoder_texts = about["ids"], about["codes"]["encoded"]
+        self.batches = dict(about["batches"])
         self.stories = [Story(*texts) for texts in about["codes"]["story"]]
         for name, values in (about["codes"] | {"story": self.stories}).items():
             self._codes[name] = {value: code for code, value in enumerate(values)}
@@ -119,7 +155,7 @@ class Corpus:
             index.restore(len(self.stories), arrays[f"rows {name}"], arrays[f"ends {name}"])
 
     def code(self, column: str, value: str) -> int:
-        return self._codes[column].get(value, MISSING)
+        return self._codes.get(column, {}).get(value, MISSING)
 
     def has_own_diagnosis(self, name: str) -> bool:
         """One that a record gives, and that the vocabulary does not know."""
@@ -127,9 +163,8 @@ class Corpus:
         return code != MISSING and code in self.columns["diagnosis"][self.columns["standard_diagnosis"] == 0]
 
     def codes_holding(self, column: str, parts: Collection[str]) -> list[int]:
-        return [
-            code for value, code in self._codes[column].items() if any(part in str(value) for part in parts)
-        ]
+        codes = self._codes.get(column, {})
+        return [code for value, code in codes.items() if any(part in str(value) for part in parts)]
 
     def answer_keys(self, record: Record) -> dict[str, str]:
         """Empty where it has no vote, as a prescription that failed has none."""
@@ -143,6 +178,10 @@ class Corpus:
     def probe_at(self, row: int) -> Probe:
         values = {name: int(self.columns[name][row]) for name in (*FIELDS, "day", "month")}
         return Probe(self.stories[self.columns["story"][row]], values)
+
+    def _index_stories(self, first: int) -> None:
+        for name, index in self.terms.items():
+            index.add(story.channels[name] for story in self.stories[first:])
 
     def _row(self, batch: int, record: Record) -> dict[str, int]:
         keys = self._keys(record) | self.answer_keys(record)

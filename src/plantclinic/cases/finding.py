@@ -30,7 +30,8 @@ def find_similar(
     poll = view.ranker.poll(findings, problem) if view.ranker else None
     if poll is None or not poll.similar.any():
         status = "no_records" if poll is None else "nothing_similar"
-        warnings = [wording.note(status), *view.warnings(wording)]
+        is_only_late = poll is None and view.shortfall
+        warnings = [*([] if is_only_late else [wording.note(status)]), *view.warnings(wording)]
         return SimilarCases(
             status=status, prescriptions=[], diagnoses=[], cases=[], registers=[], warnings=warnings
         )

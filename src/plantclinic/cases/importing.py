@@ -1,7 +1,8 @@
 """From a user's table to stored records, which appear all at once, with a report."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ from plantclinic.vocabulary.mentions import ActiveFinder
 from plantclinic.wording import Wording
 
 _ROWS_AT_ONCE = 2_000
+_FEW_ROWS = 50
 
 
 def import_records(
@@ -40,8 +42,7 @@ def import_records(
     progress(f"Reading {path.name}", 1, 1)
     with database.lock(LOCK):
         sweep(database)
-        with database.reading() as connection:
-            sieve = Sieve(store.visible_ids(connection), ActiveFinder(vocabulary))
+        sieve = Sieve(_stored_ids(database, len(table)), ActiveFinder(vocabulary))
         lister = Lister(database, Standards(vocabulary))
         source = _store(database, table, _new_records(table, sieve, progress), lister, today, progress)
     because = Counter(row.code for row in sieve.skipped)
@@ -55,6 +56,23 @@ def import_records(
         columns=table.columns,
         warnings=[*table.warnings, *sieve.warnings(), *unmapped],
     )
+
+
+@dataclass(frozen=True)
+class _StoredIds:
+    database: Database
+
+    def __contains__(self, record_id: object) -> bool:
+        with self.database.reading() as connection:
+            return isinstance(record_id, str) and bool(store.by_id(connection, [record_id]))
+
+
+def _stored_ids(database: Database, rows: int) -> Container[str]:
+    """A few rows are looked up one by one, so that adding them does not read every record."""
+    if rows <= _FEW_ROWS:
+        return _StoredIds(database)
+    with database.reading() as connection:
+        return store.visible_ids(connection)
 
 
 def _new_records(

@@ -4,29 +4,32 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import Connection
 
-from plantclinic.cases.calibration import Calibration, calibrate, uncalibrated
-from plantclinic.cases.corpus import FOLDS, Corpus
-from plantclinic.cases.encoders import Encoders
+from plantclinic.cases import following
+from plantclinic.cases.corpus import Corpus
+from plantclinic.cases.encoders import CaseEncoder, Encoders
+from plantclinic.cases.following import Effort, Follower
 from plantclinic.cases.index_files import IndexFiles
+from plantclinic.cases.likeness import Engine, LocalEngine
 from plantclinic.cases.ranking import Ranker
+from plantclinic.cases.reading import Reader
 from plantclinic.cases.standards import Standards
-from plantclinic.errors import ModelError
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
-from plantclinic.search.arrays import Floats
+from plantclinic.search.upkeep import Upkeep
 from plantclinic.search.vectors import VectorStore
 from plantclinic.store import records as store
+from plantclinic.store.changes import START, Position, latest
 from plantclinic.store.database import Database
+from plantclinic.store.tables import record_changes
 from plantclinic.vocabulary import Crop, Problem, Vocabulary, fold
 from plantclinic.wording import Wording
 
-SMALL_JOB = 2000
-"""A query encodes, or calibrates on, this many records at most. More is left to `complete`."""
-_NO_ENCODER = "words"
+_PATIENCE_SECONDS = 0.5
+_BUSY = "index_busy"
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,16 @@ class View:
         return [wording.note(self.shortfall, cause=self.cause)] if self.shortfall else []
 
 
+class _Standing(NamedTuple):
+    ranker: Ranker | None
+    position: Position
+    shortfall: str | None = None
+    cause: str = ""
+
+
 class CaseIndex:
+    """Threads may share it. A query never waits for a command that is indexing, and leaves it that work."""
+
     def __init__(
         self, database: Database, standards: Standards, encoders: Encoders, progress: Progress
     ) -> None:
@@ -58,105 +70,82 @@ class CaseIndex:
         self.standards = standards
         self.encoders = encoders
         self.progress = progress
+        self.upkeep = Upkeep(database, "case-index")
         self._database = database
-        self._lock = threading.RLock()
-        self._state: _State | None = None
+        self._following = threading.Lock()
+        self._followers: dict[str, Follower] = {}
+        self._standing: _Standing | None = None
 
     @contextmanager
-    def view(self, *, patient: bool = False) -> Iterator[View]:
-        with self._lock, self._database.reading() as connection:
-            if not store.last_change(connection):
-                yield View(None, connection)
-                return
-            name = self.encoders.name_in_use()
-            # Put back only once it is whole, so that an interruption leaves nothing half caught up.
-            state, self._state = self._state, None
-            if state is None or state.name != name:
-                state = _State(self, name)
-            state.catch_up(connection, patient)
-            self._state = state
-            yield View(state.ranker, connection, state.shortfall, state.cause)
+    def view(self) -> Iterator[View]:
+        ranker, position, shortfall, cause = self._caught_up()
+        with self._database.reading() as connection:
+            if ranker and latest(connection, record_changes) != position:
+                ranker = ranker.without(store.batches_changed(connection, position.sequence))
+            yield View(ranker, connection, shortfall, cause)
 
-    def complete(self) -> list[Note]:
-        """Does all that is outstanding, however long it takes."""
-        with self.view(patient=True) as view:
-            return view.warnings(Wording())
+    def complete(self, *, rebuild: bool = False) -> list[Note]:
+        """Does all that is outstanding, however long it takes. Queries take it over from the files."""
+        with self.upkeep.taken():
+            if rebuild:
+                self.files.discard()
+            if not self._ever_had_records():
+                return []
+            follower = self._follower(self.encoders.name_in_use())
+            follower.catch_up(Effort.WHOLE)
+        fault = follower.encoder_fault
+        return [] if fault is None else [Wording().note("encoder_unavailable", cause=fault)]
 
-    def discard(self, keep: str | None = None) -> None:
-        with self._lock:
-            self._state = None
-            self.files.discard(keep)
+    def after_import(self, added: int) -> list[Note]:
+        """A few records beside many are left to the next query, so that the many are not even loaded."""
+        many = following.SMALL_JOB
+        with self._database.reading() as connection:
+            is_slight = 0 < added <= following.few() and store.count_changed(connection, 0, many + 1) > many
+        return [] if is_slight else self.complete()
 
+    def keep_only(self, identity: str) -> None:
+        """After a training: what was made with other encoders goes."""
+        with self.upkeep.taken():
+            self.files.keep_only(identity)
 
-class _State:
-    def __init__(self, index: CaseIndex, name: str) -> None:
-        self.name = name
-        self.ranker: Ranker | None = None
-        self.shortfall: str | None = None
-        self.cause = ""
-        self._encoder = index.encoders.named(name)
-        self._files = index.files
-        self._progress = index.progress
-        self._corpus, self._change = index.files.corpus(index.standards, self._encoder.inputs)
-        self._vectors: Floats | None = None
-        self._seen: tuple[int, int | None] | None = None
-
-    def catch_up(self, connection: Connection, patient: bool) -> None:
-        # A calibration is the last thing that another process writes when it completes the index.
-        change, identity = store.last_change(connection), self._encoder.model.identity
-        if self._seen == (change, self._files.calibrated_at(identity)) and not patient:
-            return
-        self._read(connection, change)
-        self.ranker, self.shortfall = None, None
-        if self._corpus:
-            vectors = self._encoded(patient)
-            self.ranker = Ranker(self._corpus, self._calibrated(vectors, patient), self._encoder, vectors)
-        self._seen = change, self._files.calibrated_at(identity)
-
-    def _read(self, connection: Connection, change: int) -> None:
-        corpus, restored = self._corpus, self._seen is None and self._change > 0
-        corpus.remove(store.batches_changed(connection, self._change))
-        known = len(corpus)
-        corpus.add(store.records_changed(connection, self._change))
-        # The database may have been put back from a backup since the corpus was saved.
-        if restored and (self._change > change or set(corpus.ids) != store.visible_ids(connection)):
-            self._files.forget_corpus()
-            self._corpus, self._change = Corpus(corpus.standards, corpus.inputs), 0
-            return self._read(connection, change)
-        self._change = change
-        if corpus.has_removed_texts:
-            self._files.forget_corpus()
-        elif len(corpus) - known > SMALL_JOB:
-            self._files.save_corpus(corpus, change)
-        return None
-
-    def _encoded(self, patient: bool) -> Floats | None:
-        stored = VectorStore(self._encoder.model, self._files.folder)
-        known = [] if self._vectors is None else [self._vectors]
-        texts = self._corpus.encoder_texts[sum(map(len, known)) :]
-        if not patient and len(texts) > SMALL_JOB and stored.count_missing(texts) > SMALL_JOB:
-            self.shortfall = "index_unfinished"
-            return None
+    def _caught_up(self) -> _Standing:
+        """Where another thread is long at it, the index serves as it stood."""
+        if not self._ever_had_records():
+            return _Standing(None, START)
+        if (last := self._standing) is None:
+            self._following.acquire()
+        elif not self._following.acquire(timeout=_PATIENCE_SECONDS):
+            return last._replace(shortfall=last.shortfall or _BUSY)
         try:
-            self._encoder.model.encode([""])  # Stored vectors are of no use if a query cannot be encoded.
-            if texts:
-                added = stored.vectors(texts, self._progress)
-                self._vectors = np.concatenate([*known, added]) if known else added
-        except ModelError as error:
-            self.shortfall, self.cause = "encoder_unavailable", str(error)
-            return None
-        return self._vectors
+            self._standing = self._followed()
+            return self._standing
+        finally:
+            self._following.release()
 
-    def _calibrated(self, vectors: Floats | None, patient: bool) -> Calibration:
-        corpus, encoder = self._corpus, self._encoder
-        identity = _NO_ENCODER if vectors is None else encoder.model.identity
-        last, still_good = self._files.calibration(identity, corpus)
-        if last and still_good:
-            return last
-        if not patient and len(corpus) > SMALL_JOB:
-            self.shortfall = self.shortfall or "index_unfinished"
-            return last or uncalibrated(corpus)
-        folds = range(FOLDS) if vectors is None else encoder.unseen_folds
-        calibration = calibrate(corpus, vectors, folds, self._progress)
-        self._files.save_calibration(identity, corpus, calibration)
-        return calibration
+    def _followed(self) -> _Standing:
+        name, shortfall = self.encoders.name_in_use(), "index_unfinished"
+        follower = self._followers.get(name) or self._follower(name)
+        self._followers = {name: follower}
+        if not follower.catch_up(Effort.GLANCE):
+            with self.upkeep.if_free() as is_free:
+                if is_free:
+                    follower.catch_up(Effort.STEP)
+                else:
+                    shortfall = _BUSY
+        standing = _Standing(follower.ranker(), follower.reader.position)
+        if follower.encoder_fault is not None:
+            return standing._replace(shortfall="encoder_unavailable", cause=follower.encoder_fault)
+        return standing._replace(shortfall=shortfall) if follower.is_unfinished else standing
+
+    def _follower(self, name: str) -> Follower:
+        encoder = self.encoders.named(name)
+        engine = self._engine(encoder)
+        empty = Corpus(self.standards, encoder.inputs, holds_terms=engine.holds_terms)
+        return Follower(Reader(self._database, self.files, empty), engine, encoder, self.files, self.progress)
+
+    def _engine(self, encoder: CaseEncoder) -> Engine:
+        return LocalEngine(VectorStore(encoder.model, self.files.folder))
+
+    def _ever_had_records(self) -> bool:
+        with self._database.reading() as connection:
+            return bool(store.last_change(connection))

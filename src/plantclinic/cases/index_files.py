@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-import numpy as np
-
 from plantclinic.cases.calibration import Calibration
 from plantclinic.cases.corpus import Corpus
-from plantclinic.cases.standards import Standards
-from plantclinic.cases.texts import Inputs
 from plantclinic.search.arrays import load_arrays, save_arrays
+from plantclinic.store.changes import Position
 
 RECIPE = 1
 """Raise it whenever a corpus's columns, its terms or the signals change."""
@@ -19,64 +16,75 @@ _MOST_DRIFT = 0.1
 
 
 @dataclass(frozen=True)
+class SavedCalibration:
+    calibration: Calibration
+    batches: dict[int, int]
+    """The size of each, when it was fitted."""
+    is_rough: bool
+    """A query fitted it, on few trials."""
+
+    def fits(self, corpus: Corpus) -> bool:
+        """Whether the records are still much as they were."""
+        then, now = self.batches, corpus.batches
+        changed = sum(abs(now.get(batch, 0) - then.get(batch, 0)) for batch in {*now, *then})
+        return changed <= _MOST_DRIFT * sum(then.values())
+
+
+@dataclass(frozen=True)
 class IndexFiles:
     folder: Path
 
-    def calibration(self, identity: str, corpus: Corpus) -> tuple[Calibration | None, bool]:
-        """The last one for this encoder, and whether the records are still much as they were then."""
-        if (found := load_arrays(self._calibration_path(identity))) is None:
-            return None, False
+    def calibration(self, identity: str) -> SavedCalibration | None:
+        if (found := load_arrays(self.calibration_path(identity))) is None:
+            return None
         about, terms = found
-        then, now = dict(about["batches"]), _batch_sizes(corpus)
-        changed = sum(abs(now.get(batch, 0) - then.get(batch, 0)) for batch in {*now, *then})
-        return Calibration(terms, about["weights"]), changed <= _MOST_DRIFT * sum(then.values())
+        return SavedCalibration(
+            Calibration(terms, about["weights"]), dict(about["batches"]), "rough" in about
+        )
 
-    def save_calibration(self, identity: str, corpus: Corpus, calibration: Calibration) -> None:
-        about = {"weights": calibration.weights, "batches": list(_batch_sizes(corpus).items())}
-        save_arrays(self._calibration_path(identity), about, calibration.terms)
+    def save_calibration(
+        self, identity: str, corpus: Corpus, calibration: Calibration, *, is_rough: bool = False
+    ) -> None:
+        about = {"weights": calibration.weights, "batches": [*corpus.batches.items()]}
+        save_arrays(
+            self.calibration_path(identity), about | ({"rough": True} if is_rough else {}), calibration.terms
+        )
 
-    def calibrated_at(self, identity: str) -> int | None:
-        path = self._calibration_path(identity)
-        return path.stat().st_mtime_ns if path.exists() else None
-
-    def corpus(self, standards: Standards, inputs: Inputs) -> tuple[Corpus, int]:
-        """The saved one and the last change that it has seen, or else an empty one."""
-        corpus, found = Corpus(standards, inputs), load_arrays(self._corpus_path)
-        if found is None or found[0]["made_with"] != self._made_with(inputs):
-            return corpus, 0
-        about, arrays = found
+    def corpus(self, like: Corpus) -> tuple[Corpus, Position] | None:
+        """The saved one, if it was made as `like` is, and the last change that it has seen."""
+        found = load_arrays(self.corpus_path)
+        if found is None or found[0]["made_with"] != self._made_with(like):
+            return None
+        (about, arrays), corpus = found, like.renumbered()
         corpus.restore(about["corpus"], arrays)
-        return corpus, about["change"]
+        return corpus, Position(*about["position"])
 
-    def save_corpus(self, corpus: Corpus, change: int) -> None:
+    def save_corpus(self, corpus: Corpus, position: Position) -> None:
         about, arrays = corpus.packed()
-        about = {"corpus": about, "change": change, "made_with": self._made_with(corpus.inputs)}
-        save_arrays(self._corpus_path, about, arrays)
+        about = {"corpus": about, "position": position, "made_with": self._made_with(corpus)}
+        save_arrays(self.corpus_path, about, arrays)
 
-    def forget_corpus(self) -> None:
-        self._corpus_path.unlink(missing_ok=True)
+    def discard(self) -> None:
+        """All but the stored vectors of texts, which are checked whenever they are read."""
+        for file in self.folder.glob("*.npz"):
+            file.unlink(missing_ok=True)
 
-    def discard(self, keep: str | None = None) -> None:
-        """Everything, or all but one encoder's files."""
+    def keep_only(self, identity: str) -> None:
+        """One encoder's files."""
         for file in self.folder.glob("*.*"):
-            if keep is None or not file.stem.endswith(keep):
+            if not file.stem.endswith(identity):
                 file.unlink(missing_ok=True)
 
     @property
-    def _corpus_path(self) -> Path:
+    def corpus_path(self) -> Path:
         return self.folder / "records.npz"
 
-    def _calibration_path(self, identity: str) -> Path:
+    def calibration_path(self, identity: str) -> Path:
         return self.folder / f"weights{RECIPE}-{identity}.npz"
 
-    def _made_with(self, inputs: Inputs) -> str:
+    def _made_with(self, corpus: Corpus) -> str:
         """Which records count as having the same answer depends on the vocabulary, shipped and the user's."""
         shipped = files("plantclinic").joinpath("data/vocabulary").iterdir()
         names = [*shipped, *(self.folder.parent / "vocabulary").glob("*.toml")]
         digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in names)
-        return f"{RECIPE} {inputs} {hashlib.sha256(b''.join(digests)).hexdigest()}"
-
-
-def _batch_sizes(corpus: Corpus) -> dict[int, int]:
-    batches, sizes = np.unique(corpus.columns["batch"], return_counts=True)
-    return dict(zip(batches.tolist(), sizes.tolist(), strict=True))
+        return f"{RECIPE} {corpus.inputs} {[*corpus.terms]} {hashlib.sha256(b''.join(digests)).hexdigest()}"

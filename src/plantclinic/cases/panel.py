@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plantclinic.cases.corpus import MISSING, Answer, Corpus, Probe
+from plantclinic.cases.likeness import Likeness
 from plantclinic.search.arrays import Floats
-from plantclinic.search.lexical import WeightedIndex
 
 _RIDGE = 2.0
 _ANY_TEXT = 0.15
@@ -16,13 +16,12 @@ _LOCAL_DAYS = 300
 _FLOOR = 0.02
 
 
-def panel_support(
-    corpus: Corpus, letters: WeightedIndex, probe: Probe, rows: NDArray[np.intp], answer: Answer
-) -> Floats:
+def panel_support(likeness: Likeness, probe: Probe, rows: NDArray[np.intp], answer: Answer) -> Floats:
     """For every record of the corpus, the logarithm of what the panel of `rows` gives to its answer."""
     from scipy.linalg import solve
 
-    texts = letters.mutual_cosines(probe.story.whole, corpus.columns["story"][rows])
+    corpus = likeness.corpus
+    texts = likeness.mutual_cosines(probe.story.whole, corpus.columns["story"][rows])
     kernel = (texts + _ANY_TEXT) * _circumstances(corpus, probe, rows)
     ridge = _RIDGE * np.eye(len(rows), dtype=np.float32)
     weights = solve(kernel[1:, 1:] + ridge, kernel[0, 1:], assume_a="pos", check_finite=False)

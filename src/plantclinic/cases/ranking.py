@@ -1,6 +1,6 @@
 """A new case against the records: which are similar, and which answers they vote for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +9,8 @@ import numpy as np
 from plantclinic.cases.calibration import Calibration
 from plantclinic.cases.corpus import FIELDS, MISSING, Answer, Corpus, Probe, Story
 from plantclinic.cases.encoders import CaseEncoder
-from plantclinic.cases.signals import Comparer, Mask, Signals, highest, scores, shares
+from plantclinic.cases.likeness import Likeness, Signals
+from plantclinic.cases.signals import Comparer, Mask, highest, scores, shares
 from plantclinic.cases.texts import encoder_text
 from plantclinic.results.records import Findings
 from plantclinic.search.arrays import Floats
@@ -81,23 +82,29 @@ class Poll:
 
 
 class Ranker:
-    def __init__(
-        self, corpus: Corpus, calibration: Calibration, encoder: CaseEncoder, vectors: Floats | None
-    ) -> None:
-        self.corpus = corpus
+    def __init__(self, likeness: Likeness, calibration: Calibration, encoder: CaseEncoder) -> None:
+        self.likeness, self.corpus = likeness, likeness.corpus
         self.calibration = calibration
         self.encoder = encoder
-        self._comparer = Comparer(corpus, calibration.terms, vectors)
+        self._comparer = Comparer(likeness)
         self._encode = lru_cache(4096)(lambda text: rounded(encoder.model.encode([text])[0]))
+
+    def without(self, batches: Collection[int]) -> "Ranker | None":
+        if self.corpus.batches.keys().isdisjoint(batches):
+            return self
+        corpus = self.corpus.copy()
+        corpus.remove(batches)
+        return Ranker(self.likeness.over(corpus), self.calibration, self.encoder) if corpus else None
 
     def poll(self, findings: Findings, problem: Problem | None = None, *, same_crop: bool = False) -> Poll:
         """With the problem known, records of another known one are not similar, whatever their symptoms."""
         probe = self.corpus.probe(findings)
-        signals = self._comparer.signals(probe, self._vector(findings) if probe.story.whole else None)
+        among = self.corpus.columns["crop"] == probe.values["crop"] if same_crop and findings.crop else None
+        signals = self._comparer.signals(probe, self._vector(findings) if probe.story.whole else None, among)
         texts = [signals] if probe.story.whole else []
         allowed = np.ones(len(self.corpus), bool)
         if problem:
-            named, allowed = self._named(problem)
+            named, allowed = self._named(problem, among)
             texts.append(named)
             signals = signals | {name: (named[name] + signals.get(name, named[name])) / 2 for name in named}
         if findings.crop and (same_crop or not texts):
@@ -109,14 +116,14 @@ class Ranker:
         return Poll(self._comparer, self.calibration, probe, signals, similar, close)
 
     def _vector(self, findings: Findings) -> Floats | None:
-        if self._comparer.vectors is None:
+        if not self.likeness.has_meaning:
             return None
         return self._encode(encoder_text(findings, self.encoder.inputs))
 
-    def _named(self, problem: Problem) -> tuple[Signals, Mask]:
+    def _named(self, problem: Problem, among: Mask | None) -> tuple[Signals, Mask]:
         """Many records have no diagnosis, and name the problem in their text."""
         names = {problem.display(language) for language in ("en", "zh", "fr")}
-        found = [self._comparer.text_signals(Story(name, "")) for name in names]
+        found = [self.likeness.signals(Story(name, ""), among=among) for name in names]
         diagnoses, standard = self.corpus.columns["diagnosis"], self.corpus.columns["standard_diagnosis"] > 0
         same = (diagnoses != MISSING) & (diagnoses == self.corpus.code("diagnosis", key(problem.name)))
         # Such as "suspected grey mould", which the vocabulary does not take for a name.

@@ -1,6 +1,6 @@
 """Which rows of a file become new records, and why the others do not."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Container, Iterator
 
 from plantclinic.cases.cleaning import Layout, clean
 from plantclinic.cases.columns import ID_HEADING
@@ -16,7 +16,7 @@ from plantclinic.wording import Wording
 
 
 class Sieve:
-    def __init__(self, stored: Set[str], finder: ActiveFinder) -> None:
+    def __init__(self, stored: Container[str], finder: ActiveFinder) -> None:
         self.skipped: list[SkippedRow] = []
         self._stored = stored
         self._finder = finder

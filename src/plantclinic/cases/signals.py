@@ -5,13 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from plantclinic.cases.corpus import FIELDS, MISSING, Answer, Corpus, Probe, Story
+from plantclinic.cases.corpus import FIELDS, MISSING, Answer, Probe
+from plantclinic.cases.likeness import Likeness, Signals
 from plantclinic.cases.panel import panel_support
 from plantclinic.search.arrays import Floats
-from plantclinic.search.lexical import WeightedIndex
 
-Signals = dict[str, Floats]
-"""By name, a number for each record. A signal that the case gives no means for is left out."""
 Weights = Mapping[str, float]
 Mask = NDArray[np.bool_]
 
@@ -23,30 +21,16 @@ _NEARBY = {"region": 3.0, "district": 0.6, "recency": 0.6, "local_recency": 2.0}
 
 
 class Comparer:
-    def __init__(self, corpus: Corpus, term_weights: Mapping[str, Floats], vectors: Floats | None) -> None:
-        """`vectors` has a row for each of the corpus's encoder texts."""
-        self.corpus = corpus
-        self.vectors = vectors
+    def __init__(self, likeness: Likeness) -> None:
+        self.likeness = likeness
+        self.corpus = corpus = likeness.corpus
         _, twins, counts = np.unique(corpus.columns["fingerprint"], return_inverse=True, return_counts=True)
         # A text that a clinic has pasted a hundred times is not a hundred times the evidence.
         self._rarity = -np.log(counts[twins], dtype=np.float32)
-        self._indexes = {
-            name: WeightedIndex(index, term_weights[name]) for name, index in corpus.terms.items()
-        }
 
-    def signals(self, probe: Probe, vector: Floats | None) -> Signals:
-        return self.text_signals(probe.story, vector) | self._field_signals(probe) | {"rarity": self._rarity}
-
-    def text_signals(self, story: Story, vector: Floats | None = None) -> Signals:
-        columns = self.corpus.columns
-        signals = {
-            name: self._indexes[name].cosines(text)[columns["story"]]
-            for name, text in story.channels.items()
-            if text
-        }
-        if vector is not None and self.vectors is not None:
-            signals["meaning"] = (self.vectors @ vector)[columns["encoded"]]
-        return signals
+    def signals(self, probe: Probe, vector: Floats | None, among: Mask | None = None) -> Signals:
+        texts = self.likeness.signals(probe.story, vector, among)
+        return texts | self._field_signals(probe) | {"rarity": self._rarity}
 
     def with_votes(self, probe: Probe, signals: Signals, answer: Answer, voters: Mask) -> Signals:
         """Adds the signals that depend on what a record answered."""
@@ -55,7 +39,7 @@ class Comparer:
             added["habit"] = _habit(self.corpus.columns[answer], signals, voters)
         if probe.story.whole:
             rows = highest(scores(signals, _PANEL, len(voters)), np.flatnonzero(voters), _PANEL_SIZE)
-            added["panel"] = panel_support(self.corpus, self._indexes["letters"], probe, rows, answer)
+            added["panel"] = panel_support(self.likeness, probe, rows, answer)
         return signals | added
 
     def _field_signals(self, probe: Probe) -> Signals:

@@ -96,7 +96,7 @@ class Tuner:
         return ranking_scores(ranks)
 
     def _sweep(self, in_use: str) -> None:
-        self.index.discard(keep=in_use)
+        self.index.keep_only(in_use)
         for folder in self.index.encoders.folder.iterdir():
             if folder.is_dir() and folder.name != in_use:
                 shutil.rmtree(folder, ignore_errors=True)

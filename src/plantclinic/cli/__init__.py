@@ -17,6 +17,7 @@ from plantclinic.cli import (
     entities,
     formulary,
     homes,
+    indexing,
     knowledge,
     photo_evaluation,
     photos,
@@ -38,6 +39,7 @@ app.add_typer(ask.app)
 app.add_typer(doctor.app)
 app.add_typer(homes.app)
 app.add_typer(users.app, name="users")
+app.add_typer(indexing.app)
 app.add_typer(photos.app, name="photos")
 app.add_typer(registers.app, name="register")
 app.add_typer(formulary.app, name="formulary")

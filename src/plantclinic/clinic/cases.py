@@ -47,16 +47,18 @@ class Cases:
         """Add a table's new records, and index them. `columns` is a map of headings, or its file."""
         from plantclinic.cases.importing import import_records
 
-        parts = self._parts
-        report = import_records(
-            parts.database,
-            parts.vocabulary,
-            Path(file),
-            today=parts.today(),
-            progress=parts.progress,
-            **_table_options(columns, date_order, encoding),
-        )
-        return report.model_copy(update={"warnings": [*report.warnings, *self.index()]})
+        parts, options = self._parts, _table_options(columns, date_order, encoding)
+        with parts.case_index.upkeep.taken():
+            report = import_records(
+                parts.database,
+                parts.vocabulary,
+                Path(file),
+                today=parts.today(),
+                progress=parts.progress,
+                **options,
+            )
+            warnings = parts.case_index.after_import(report.imported)
+        return report.model_copy(update={"warnings": [*report.warnings, *warnings]})
 
     def sources(self) -> list[RecordSource]:
         from plantclinic.cases.sources import list_sources
@@ -67,8 +69,9 @@ class Cases:
         """Delete the records that one import added."""
         from plantclinic.cases.sources import remove_source
 
-        source = remove_source(self._parts.database, source_id)
-        self.index()
+        with self._parts.case_index.upkeep.taken():
+            source = remove_source(self._parts.database, source_id)
+            self.index()
         return source
 
     def export(self, file: Location, *, private: bool = True) -> int:
@@ -88,9 +91,7 @@ class Cases:
 
     def index(self, *, rebuild: bool = False) -> list[Note]:
         """Finish the index, or make it anew. The result is warnings."""
-        if rebuild:
-            self._parts.case_index.discard()
-        return self._parts.case_index.complete()
+        return self._parts.case_index.complete(rebuild=rebuild)
 
     def similar(
         self,

@@ -23,6 +23,7 @@ from plantclinic.formulary.importing import Importer
 from plantclinic.formulary.starter import install_starter
 from plantclinic.progress import Progress, silent
 from plantclinic.results.answers import Answer
+from plantclinic.results.base import Note
 from plantclinic.results.case import Case
 from plantclinic.results.checkup import Checkup
 from plantclinic.results.consultation import Consultation, ConsultationSummary
@@ -196,6 +197,12 @@ class Clinic(BanMethods):
         with TemporaryDirectory() as folder:
             export = download_export(self._parts.settings.ephy_url, Path(folder), self._parts.progress)
             return self.import_register(export, region=region)
+
+    def index(self, *names: str, rebuild: bool = False) -> list[Note]:
+        """Finish "cases", "knowledge" or "graph", or else all, or make them anew. The result is warnings."""
+        from plantclinic.clinic.indexing import index
+
+        return index(self._parts, names, rebuild=rebuild)
 
     def doctor(self) -> Checkup:
         """Check the store, registers, models and endpoints. A fault is reported, not raised."""

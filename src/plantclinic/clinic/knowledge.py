@@ -38,15 +38,15 @@ class Knowledge:
         if any(_ADDRESS.match(os.fspath(path)) for path in given):
             raise InputError("`add` takes files and folders. For a web address, use `collect`.")
         files, said = [Path(path).expanduser() for path in given], checked(Options, options)
-        return self._indexed(add_paths(self._library.adder(), files, said))
+        return self._library.add(lambda adder: add_paths(adder, files, said))
 
     def collect(self, address: str, *, pages: int = 1, **options: Any) -> DocumentImport:
         """Fetch a page and add it, or up to `pages` of its site. Pass only an address that you trust."""
         from plantclinic.knowledge.documents.collecting import collect
         from plantclinic.knowledge.documents.drafts import Options
 
-        delay = self._parts.settings.crawl_delay_seconds
-        return self._indexed(collect(self._library.adder(), address, pages, delay, checked(Options, options)))
+        delay, said = self._parts.settings.crawl_delay_seconds, checked(Options, options)
+        return self._library.add(lambda adder: collect(adder, address, pages, delay, said))
 
     def documents(
         self,
@@ -102,9 +102,7 @@ class Knowledge:
 
     def index(self, *, rebuild: bool = False) -> list[Note]:
         """Finish the graph and the search index, or make the index anew. The result is warnings."""
-        if rebuild:
-            self._library.indexes.discard()
-        return self._library.complete()
+        return self._library.complete(rebuild=rebuild)
 
     def search(self, query: str, *, register: str | None = None, **options: Any) -> SearchResult:
         """The documents that best fit, each with its best passages.
@@ -138,12 +136,8 @@ class Knowledge:
         from plantclinic.knowledge.documents.drafts import Options
         from plantclinic.knowledge.documents.uploads import add_uploads
 
-        return self._indexed(add_uploads(self._library.adder(), files, checked(Options, options)))
-
-    def _indexed(self, report: DocumentImport) -> DocumentImport:
-        if report.failed == len(report.files):
-            return report
-        return report.model_copy(update={"warnings": self._library.complete()})
+        said = checked(Options, options)
+        return self._library.add(lambda adder: add_uploads(adder, files, said))
 
     def _refuse_starter(self, targets: Sequence[int | str]) -> None:
         with self._parts.database.reading() as connection:

@@ -31,7 +31,9 @@ _CLOSE_WEIGHT, _FAR_WEIGHT = 0.6, 0.2
 
 def recall(state: State, tools: Tools) -> Update:
     with tools.cases.view() as view:
-        return _Recall(view, view.ranker, state, tools).update() if view.ranker else {}
+        if view.ranker is None:
+            return {"warnings": view.warnings(tools.wording)}
+        return _Recall(view, view.ranker, state, tools).update()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from plantclinic.cases.calibration import calibrate
 from plantclinic.cases.corpus import ANSWERS, MISSING, Answer, Corpus
 from plantclinic.cases.encoders import CaseEncoder
 from plantclinic.cases.index import CaseIndex
+from plantclinic.cases.likeness import HeldLikeness
 from plantclinic.cases.ranking import Ranker
 from plantclinic.errors import InputError
 from plantclinic.evaluation.case_baselines import DEPTH, Answers, Ranking, nearest_record, tfidf_vote
@@ -124,7 +125,8 @@ class Evaluator:
             )
         vectors = self._stored(self._encoder).vectors(corpus.encoder_texts, self._progress)
         calibration = calibrate(corpus, vectors, self._encoder.unseen_folds, self._progress)
-        return [self._sit(name, exam, Ranker(corpus, calibration, self._encoder, vectors)) for exam in exams]
+        ranker = Ranker(HeldLikeness(corpus, calibration.terms, [vectors]), calibration, self._encoder)
+        return [self._sit(name, exam, ranker) for exam in exams]
 
     def _sit(self, name: str, exam: _Exam, ranker: Ranker) -> SetScores:
         ours = self._rankings(exam, ranker, tuple(Findings.model_fields))

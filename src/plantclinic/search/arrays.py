@@ -1,8 +1,6 @@
 """Arrays on disk, with a note in JSON of what they are. They are derived, so a damaged file is as none."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,12 +15,21 @@ Arrays = dict[str, NDArray[Any]]
 Floats = NDArray[np.float32]
 
 
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file is replaced."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_ino, found.st_size
+
+
 def load_arrays(path: Path) -> tuple[Any, Arrays] | None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as packed:
             arrays = dict(packed)
         return json.loads(arrays.pop("about").tobytes()), arrays
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # A damaged header can raise almost any: zipfile and NumPy share no base for them.
         return None
 
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,15 +49,23 @@ class Postings(NamedTuple):
 
     def only(self, kept: Mask) -> Self:
         """The rows that remain are numbered anew."""
+        if kept.all():
+            return self
         numbers, chosen = np.cumsum(kept, dtype=np.int32) - 1, kept[self.rows]
         return type(self)(
             self.keywords[chosen], numbers[self.rows[chosen]], self.counts[chosen], self.lengths[kept]
         )
 
     def followed_by(self, added: "Postings") -> Self:
-        moved = added._replace(rows=added.rows + len(self.lengths))
-        pairs: Iterable[Any] = zip(self, moved, strict=True)
-        return type(self)(*(np.concatenate(pair) for pair in pairs))._sorted()
+        if not len(self.lengths):
+            return type(self)(*added)
+        at = self.keywords.searchsorted(added.keywords, "right")
+        return type(self)(
+            np.insert(self.keywords, at, added.keywords),
+            np.insert(self.rows, at, added.rows + len(self.lengths)),
+            np.insert(self.counts, at, added.counts),
+            np.concatenate([self.lengths, added.lengths]),
+        )
 
     def _sorted(self) -> Self:
         order = np.argsort(self.keywords, kind="stable")

@@ -2,9 +2,11 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from plantclinic.search.arrays import Floats
 
 _CHUNK = 500
 _BUSY_SECONDS = 60
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_STEP = "Encoding records"
+Result = TypeVar("Result")
 
 
 def rounded(vector: Floats) -> Floats:
@@ -23,52 +28,87 @@ def rounded(vector: Floats) -> Floats:
 
 
 class VectorStore:
-    def __init__(
-        self, encoder: TextEncoder, folder: Path, remedy: str = "run: plantclinic cases index --rebuild"
-    ) -> None:
-        self.encoder, self._remedy = encoder, remedy
+    """A damaged file is begun anew, and a damaged vector is made again."""
+
+    def __init__(self, encoder: TextEncoder, folder: Path) -> None:
+        self.encoder = encoder
         self.path = folder / f"vectors-{encoder.identity}.db"
 
-    def count_missing(self, texts: Sequence[str]) -> int:
-        with self._connected() as connection:
-            return sum(len(chunk) - len(_stored(connection, chunk)) for chunk in _chunks(texts))
+    def missing(self, texts: Sequence[str], most: int | None = None) -> list[str]:
+        """The last first, as those are the ones that an unfinished job has left."""
+
+        def absent(connection: sqlite3.Connection) -> Iterator[str]:
+            for chunk in _chunks(texts[::-1]):
+                found = _stored(connection, chunk)
+                yield from (text for text in chunk if _digest(text) not in found)
+
+        return self._using(lambda connection: [*islice(absent(connection), most)])
+
+    def add(self, texts: Sequence[str], progress: Progress = silent) -> None:
+        """Of distinct texts. An interruption loses one chunk at most."""
+        self._using(lambda connection: sum(1 for _ in self._made(connection, texts, progress)))
 
     def vectors(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
-        """A row for each of one or more distinct texts. An interruption loses one chunk at most."""
-        packed = bytearray()
-        with self._connected() as connection:
-            for number, chunk in enumerate(_chunks(texts)):
-                found = _stored(connection, chunk)
-                if missing := [text for text in chunk if _digest(text) not in found]:
-                    progress("Encoding records", number * _CHUNK, len(texts))
-                    found |= self._encode(connection, missing)
-                    progress("Encoding records", number * _CHUNK + len(chunk), len(texts))
-                packed += b"".join(found[_digest(text)] for text in chunk)
-        return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
+        """A row for each of one or more distinct texts. Those that are not stored yet are added."""
+
+        def filled(connection: sqlite3.Connection) -> Floats:
+            rows = np.empty((0, 0), np.float32)
+            for number, packed in enumerate(self._made(connection, texts, progress)):
+                rows = rows if number else np.empty((len(texts), len(packed[0]) // 2), np.float32)
+                chunk = np.frombuffer(b"".join(packed), "<f2").reshape(len(packed), -1)
+                rows[number * _CHUNK : (number + 1) * _CHUNK] = chunk
+            return rows
+
+        return self._using(filled)
+
+    def _made(
+        self, connection: sqlite3.Connection, texts: Sequence[str], progress: Progress
+    ) -> Iterator[list[bytes]]:
+        for number, chunk in enumerate(_chunks(texts)):
+            found = _stored(connection, chunk)
+            if missing := [text for text in chunk if _digest(text) not in found]:
+                progress(_STEP, number * _CHUNK, len(texts))
+                found |= self._encode(connection, missing)
+                progress(_STEP, number * _CHUNK + len(chunk), len(texts))
+            yield [found[_digest(text)] for text in chunk]
 
     def _encode(self, connection: sqlite3.Connection, texts: Sequence[str]) -> dict[bytes, bytes]:
         vectors = self.encoder.encode(texts).astype("<f2")
         rows = {_digest(text): vector.tobytes() for text, vector in zip(texts, vectors, strict=True)}
         with connection:
-            connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows.items())
+            connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows.items())
         return rows
 
-    @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
+    def _using(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as connection:
-                connection.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
-                yield connection
+            try:
+                return self._connected(job)
+            except sqlite3.DatabaseError as error:
+                if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+                    raise
+            self.path.unlink(missing_ok=True)
+            return self._connected(job)
         except (sqlite3.DatabaseError, OSError) as error:
-            raise StoreError(
-                f"Cannot use the index {self.path} ({error}). If it is damaged, {self._remedy}"
-            ) from error
+            raise StoreError(f"Cannot use the index {self.path}: {error}.") from error
+
+    def _connected(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as connection:
+            connection.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
+            return job(connection)
 
 
 def _stored(connection: sqlite3.Connection, texts: Sequence[str]) -> dict[bytes, bytes]:
     query = f"SELECT text, vector FROM vectors WHERE text IN ({', '.join('?' * len(texts))})"
-    return dict(connection.execute(query, [_digest(text) for text in texts]))
+    found = dict(connection.execute(query, [_digest(text) for text in texts]))
+    # SQLite keeps no checksum, but a vector that was written over is no longer of length one.
+    with suppress(ValueError, TypeError), np.errstate(all="ignore"):
+        rows = np.frombuffer(b"".join(found.values()), "<f2").reshape(len(found), -1).astype(np.float32)
+        is_unit = np.abs(np.einsum("ij,ij->i", rows, rows) - 1) < 0.005
+        return {
+            digest: vector for (digest, vector), whole in zip(found.items(), is_unit, strict=True) if whole
+        }
+    return {}
 
 
 def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -111,6 +111,12 @@ def versions_changed(connection: Connection, since: int) -> set[int]:
     return set(connection.scalars(_changed(since)))
 
 
+def count_changed(connection: Connection, since: int, most: int) -> int:
+    """The chunks of the versions that appeared, counted no further than `most`."""
+    some = select(chunks.c.id).where(chunks.c.version.in_(_changed(since))).limit(most)
+    return connection.scalar(select(func.count()).select_from(some.subquery())) or 0
+
+
 def passages_changed(connection: Connection, since: int) -> Iterator[Passage]:
     """Of the versions that appeared and are still there."""
     return _passages(connection, chunks.c.version.in_(_changed(since)))

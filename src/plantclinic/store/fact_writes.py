@@ -68,6 +68,11 @@ def mark_checked(connection: Connection, versions: Collection[int], present: str
         connection.execute(update(extractions).where(*chosen).values(lenders=present))
 
 
+def outdate(connection: Connection, method: Method) -> None:
+    """Every version then waits to be read again."""
+    connection.execute(update(extractions).where(extractions.c.method == method).values(recipe=""))
+
+
 def runs_of(connection: Connection, method: Method) -> dict[int, Run]:
     return _runs(connection, extractions.c.method == method)
 

@@ -78,6 +78,13 @@ def records_changed(connection: Connection, since: int) -> Iterator[tuple[int, R
         yield row.batch_id, Record.model_validate(row.fields)
 
 
+def count_changed(connection: Connection, since: int, most: int) -> int:
+    """Of `records_changed`, counted no further than `most`."""
+    changed = select(record_changes.c.batch_id).where(record_changes.c.sequence > since)
+    some = _visible().with_only_columns(records.c.sequence).where(records.c.batch_id.in_(changed)).limit(most)
+    return connection.scalar(select(func.count()).select_from(some.subquery())) or 0
+
+
 def by_id(connection: Connection, ids: Collection[str]) -> dict[str, Record]:
     found = connection.execute(_visible().where(records.c.id.in_(ids)))
     return {record.id: record for record in (Record.model_validate(row.fields) for row in found)}

@@ -1,6 +1,7 @@
 """The current schema. A change here needs a migration."""
 
-import secrets
+from functools import partial
+from secrets import randbits
 
 from sqlalchemy import (
     JSON,
@@ -20,9 +21,7 @@ metadata = MetaData()
 
 
 def _mark() -> Column[int]:
-    return Column(
-        "mark", BigInteger, nullable=False, default=lambda: secrets.randbits(63), server_default="0"
-    )
+    return Column("mark", BigInteger, nullable=False, default=partial(randbits, 63), server_default="0")
 
 
 home_names = Table("home_names", metadata, Column("name", String, primary_key=True))

@@ -1,6 +1,6 @@
 """Keeps the graph in step with the documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
@@ -50,6 +50,13 @@ def update_graph(
             update = _Update(database, vocabulary, progress, None)
             update.by_rules()
         return warnings + (update.by_model(model) if model else [])
+
+
+def is_behind(database: Database, recipes: Mapping[str | None, str]) -> bool:
+    """Whether the rules have anything to read. It takes no lock."""
+    with database.reading() as connection:
+        waiting = store.waiting(connection, "rules", recipes)
+        return bool(waiting or store.outdated_borrowers(connection, store.lenders(connection)))
 
 
 @dataclass

@@ -9,21 +9,39 @@ from numpy.typing import NDArray
 from plantclinic.knowledge.retrieval.catalogue import Catalogue, Scores
 from plantclinic.search.arrays import Floats
 from plantclinic.search.keywords import CHINESE, Keywords
+from plantclinic.search.postings import Mask
 
 _DOCUMENT_K1, _DOCUMENT_B, _TITLE_COUNT = 4.0, 0.6, 3
 """A name that comes ten times in a document says more than one that comes twice, so k1 is high."""
 _CHUNK_K1, _CHUNK_B = 1.2, 0.75
 
 
+class LocalKeywords:
+    """The catalogue has all that it needs."""
+
+    _last: "Bm25 | None" = None
+
+    def is_behind(self, catalogue: Catalogue) -> bool:
+        return False
+
+    def catch_up(self, catalogue: Catalogue) -> None:
+        pass
+
+    def scores(self, catalogue: Catalogue, query: Keywords, allowed: Mask) -> Scores:
+        if (bm25 := self._last) is None or bm25.catalogue is not catalogue:
+            bm25 = self._last = Bm25(catalogue)
+        return bm25.scores(query)
+
+
 class Bm25:
     """Chinese and other documents have lengths and rarities of their own, so that neither skews the other."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self._is_chinese = catalogue.languages == "zh"
 
     def scores(self, query: Keywords) -> Scores:
-        catalogue = self._catalogue
+        catalogue = self.catalogue
         (documents, chunks), titled = catalogue.no_scores(), catalogue.no_scores().documents
         for keyword, repeats in query.items():
             rows, counts = catalogue.texts.holding(keyword)
@@ -49,7 +67,7 @@ class Bm25:
 
     @cached_property
     def _sizes(self) -> tuple[Floats, Floats]:
-        catalogue, lengths = self._catalogue, self._catalogue.texts.lengths
+        catalogue, lengths = self.catalogue, self.catalogue.texts.lengths
         of_documents = np.bincount(catalogue.owners, lengths, len(catalogue.entries))
         return (
             _relative(of_documents, self._is_chinese, _DOCUMENT_B),

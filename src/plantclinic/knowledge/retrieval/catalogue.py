@@ -1,8 +1,9 @@
 """The documents and their chunks as rows of arrays, with their keywords. It is derived from the store."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,9 +13,11 @@ from sqlalchemy import Connection
 
 from plantclinic.progress import Progress, silent
 from plantclinic.search.arrays import Floats, load_arrays, save_arrays
-from plantclinic.search.keywords import keywords
+from plantclinic.search.keywords import Keywords, keywords
 from plantclinic.search.postings import Mask, Postings
 from plantclinic.store import documents as store
+from plantclinic.store.changes import START, Position, has_passed, latest
+from plantclinic.store.tables import document_changes
 
 RECIPE = 1
 """Raise it whenever a text's keywords change."""
@@ -38,7 +41,7 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True)
 class Catalogue:
-    change: int
+    position: Position
     entries: list[Entry]
     titles: Postings
     """A row for each entry."""
@@ -46,63 +49,75 @@ class Catalogue:
     """Each chunk's id, version, start and end, in the order of the entries."""
     texts: Postings
     """A row for each chunk."""
+    unsaved: int = 0
+    """How many chunks have come or gone since it was last saved."""
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(0, [], Postings.of([]), np.empty((0, 4), np.int64), Postings.of([]))
+        return cls(START, [], Postings.of([]), np.empty((0, 4), np.int64), Postings.of([]))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path) -> Self | None:
         about, arrays = load_arrays(path) or ({}, {})
         if about.get("recipe") != RECIPE:
-            return cls.empty()
+            return None
         titles, texts = (
             Postings(*(arrays[f"{part}_{name}"] for name in Postings._fields)) for part in ("titles", "texts")
         )
-        return cls(
-            about["change"], [Entry(*each) for each in about["entries"]], titles, arrays["chunks"], texts
-        )
+        position, entries = Position(about["change"], about.get("mark", 0)), about["entries"]
+        return cls(position, [Entry(*each) for each in entries], titles, arrays["chunks"], texts)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path) -> Self:
         parts = {"titles": self.titles, "texts": self.texts}
         arrays = {
             f"{part}_{name}": values for part in parts for name, values in parts[part]._asdict().items()
         }
-        about = {"recipe": RECIPE, "change": self.change, "entries": self.entries}
+        change, mark = self.position
+        about = {"recipe": RECIPE, "change": change, "mark": mark, "entries": self.entries}
         save_arrays(path, about, {"chunks": self.chunks, **arrays})
+        return replace(self, unsaved=0)
 
     def caught_up(self, connection: Connection, progress: Progress = silent) -> "Catalogue":
         """Itself, where nothing changed. Only the documents that did are read."""
-        change = store.last_change(connection)
-        if change == self.change:
+        if (position := latest(connection, document_changes)) == self.position:
             return self
-        known = self if self.change < change else self.empty()
-        kept = ~np.isin(known.versions, [*store.versions_changed(connection, known.change)])
-        added = Catalogue._of(store.passages_changed(connection, known.change), progress)
+        known = self if has_passed(connection, document_changes, self.position) else self.empty()
+        since = known.position.sequence
+        kept = ~np.isin(known.versions, [*store.versions_changed(connection, since)])
+        added, chunks = Catalogue._of(store.passages_changed(connection, since), progress), kept[known.owners]
         return Catalogue(
-            change,
-            [*(entry for entry, stays in zip(known.entries, kept, strict=True) if stays), *added.entries],
+            position,
+            [*compress(known.entries, kept.tolist()), *added.entries],
             known.titles.only(kept).followed_by(added.titles),
-            np.concatenate([known.chunks[kept[known.owners]], added.chunks]),
-            known.texts.only(kept[known.owners]).followed_by(added.texts),
+            np.concatenate([known.chunks[chunks], added.chunks]),
+            known.texts.only(chunks).followed_by(added.texts),
+            known.unsaved + len(added.chunks) + int((~chunks).sum()),
         )
 
     @classmethod
     def _of(cls, passages: Iterable[store.Passage], progress: Progress) -> Self:
-        listed = list(passages)
-        documents = {each.version: each.document for each in listed}
-        if listed:
-            progress(_STEP, 0, 1)
-        titles = Postings.of(keywords(document.title) for document in documents.values())
-        texts = Postings.of(keywords(_searched_text(each)) for each in listed)
-        if listed:
+        entries: dict[int, Entry] = {}
+        titles, chunks = [], []
+
+        def texts() -> Iterator[Keywords]:
+            """One at a time, as all the passages would not fit in memory."""
+            for each in passages:
+                if not entries:
+                    progress(_STEP, 0, 1)
+                if (version := each.version) not in entries:
+                    about = each.document
+                    entries[version] = Entry(
+                        version, about.language, about.kind, about.region, about.is_starter
+                    )
+                    titles.append(keywords(about.title))
+                chunks.append((each.id, version, each.chunk.start, each.chunk.end))
+                yield keywords(searched_text(each))
+
+        postings = Postings.of(texts())
+        if entries:
             progress(_STEP, 1, 1)
-        entries = [
-            Entry(version, each.language, each.kind, each.region, each.is_starter)
-            for version, each in documents.items()
-        ]
-        chunks = [(each.id, each.version, each.chunk.start, each.chunk.end) for each in listed]
-        return cls(0, entries, titles, np.array(chunks, np.int64).reshape(-1, 4), texts)
+        places = np.array(chunks, np.int64).reshape(-1, 4)
+        return cls(START, [*entries.values()], Postings.of(titles), places, postings)
 
     @cached_property
     def versions(self) -> NDArray[np.int64]:
@@ -147,7 +162,7 @@ class Catalogue:
         return Scores(np.zeros(len(self.entries), np.float32), np.zeros(len(self.chunks), np.float32))
 
 
-def _searched_text(passage: store.Passage) -> str:
+def searched_text(passage: store.Passage) -> str:
     """A chunk that opens a section already holds the heading."""
     context = (each for each in (*passage.headings, passage.headers) if each not in passage.text)
     return "\n".join([*context, passage.text])

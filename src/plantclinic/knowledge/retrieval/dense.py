@@ -1,6 +1,7 @@
 """The dense channel: cosines between a query and the windows of each document."""
 
 import re
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plantclinic.knowledge.retrieval.catalogue import Catalogue, Scores
+from plantclinic.knowledge.retrieval.engines import Engine, Nearest, VectorTable
 from plantclinic.knowledge.retrieval.fusion import spread
 from plantclinic.knowledge.retrieval.queries import Query
-from plantclinic.knowledge.retrieval.vector_table import VectorTable
+from plantclinic.knowledge.retrieval.vector_source import VectorSource
 from plantclinic.knowledge.retrieval.windows import windows
 from plantclinic.models.search_models import SearchEncoder, SearchEncoders
 from plantclinic.results.documents import Span
@@ -37,7 +39,7 @@ class Nearness(NamedTuple):
 class Dense:
     """English has an encoder of its own, which finds far more than the multilingual one does."""
 
-    def __init__(self, encoders: SearchEncoders, folder: Path, shared: Path) -> None:
+    def __init__(self, encoders: SearchEncoders, engine: Engine, folder: Path, shared: Path) -> None:
         """The starter's vectors are kept in `shared`, so that only a user's first home pays for them."""
         english, multilingual = encoders
 
@@ -45,12 +47,11 @@ class Dense:
             def holds(catalogue: Catalogue) -> Mask:
                 return np.asarray((catalogue.languages == "en") == in_english)
 
-            return [
-                VectorTable(name, encoder, lambda each: holds(each) & ~each.starters, folder, folder, **how),
-                VectorTable(
-                    f"starter-{name}", encoder, lambda each: holds(each) & each.starters, folder, shared
-                ),
-            ]
+            own = VectorSource(name, encoder, lambda each: holds(each) & ~each.starters, folder, **how)
+            starter = VectorSource(
+                f"starter-{name}", encoder, lambda each: holds(each) & each.starters, shared
+            )
+            return [engine.table(own), engine.table(starter)]
 
         self._english, self._starter_english = tables("english", english, True)
         self._other, self._starter_other = tables("other", multilingual, False)
@@ -65,22 +66,21 @@ class Dense:
 
     def tables_to_prepare(self, catalogue: Catalogue) -> list[VectorTable]:
         """A clinic whose documents are all in English loads the multilingual encoder only if asked to."""
-        has_others = self._other.holds(catalogue).any()
+        has_others = self._other.source.holds(catalogue).any()
         return [self._english, self._other, *([self._openings] if has_others else [])]
 
 
-def nearness(query: Query, tables: list[VectorTable], catalogue: Catalogue) -> Nearness:
-    found = [(np.empty((0, 4), np.int64), np.empty(0, np.float32))]
-    encoded: dict[str, Floats] = {}
-    for table in tables:
-        if len((vectors := table.vectors(catalogue)).places):
-            identity = table.encoder.model.identity
-            if identity not in encoded:
-                encoded[identity] = _query_vectors(query.query, table.encoder)
-            found.append((vectors.places, _cosines(vectors.matrix, encoded[identity])))
-    places, cosines = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(-cosines, kind="stable")
-    order = order[np.isin(places[order, 1], catalogue.chunks[:, 0])]
+def nearness(query: Query, tables: list[VectorTable], catalogue: Catalogue, allowed: Mask) -> Nearness:
+    asked = cache(partial(_query_vectors, query.query))
+    found = [
+        each
+        for table in tables
+        for each in table.nearest(catalogue, partial(asked, table.source.encoder), allowed)
+    ]
+    none = Nearest(np.empty((0, 4), np.int64), np.empty(0, np.float32))
+    places, cosines = map(np.concatenate, zip(*map(_padded, [none, *found]), strict=True))
+    [order] = np.nonzero(np.isin(places[:, 0], catalogue.versions[allowed]))
+    order = order[np.argsort(-cosines[order], kind="stable")]
     places, cosines = places[order, 1:], cosines[order]
     rows = catalogue.rows_of_chunks(places[:, 0])
     chunks = catalogue.no_scores().chunks
@@ -93,20 +93,25 @@ def nearness(query: Query, tables: list[VectorTable], catalogue: Catalogue) -> N
     return Nearness(Scores(documents, chunks), places)
 
 
+def _padded(nearest: Nearest) -> tuple[NDArray[np.int64], Floats]:
+    """A document with one window among the nearest would otherwise be judged by that one alone."""
+    places, cosines, floor = nearest
+    if floor is None:
+        return places, cosines
+    _, firsts = np.unique(places[:, 0], return_index=True)
+    again = np.repeat(places[firsts], _BEST_WINDOWS - 1, axis=0)
+    return np.concatenate([places, again]), np.concatenate([cosines, np.full(len(again), floor, np.float32)])
+
+
 def _query_vectors(query: str, encoder: SearchEncoder) -> Floats:
-    """Of the whole query, however long, and then of each of its sentences."""
+    """The whole query, however long, blended with each sentence: in a story, one often holds the question."""
     model, prefix = encoder.model, encoder.query_prefix
     parts = [query[start:end] for start, end in windows(query, model.count, model.max_tokens, prefix)]
     sentences = sorted(filter(None, _SENTENCE_END.split(query)), key=len, reverse=True)[:_MOST_SENTENCES]
     vectors = model.encode([prefix + text for text in (*parts, *sentences)])
     whole = np.array([*map(len, parts)], np.float32) @ vectors[: len(parts)]
-    return np.vstack([whole / np.linalg.norm(whole), vectors[len(parts) :]])
-
-
-def _cosines(matrix: Floats, asked: Floats) -> Floats:
-    """In a long story, one sentence often holds the question."""
-    products = asked @ matrix.T
-    return np.asarray((1 - _BEST_SENTENCE) * products[0] + _BEST_SENTENCE * products[1:].max(axis=0))
+    blends = (1 - _BEST_SENTENCE) * whole / np.linalg.norm(whole) + _BEST_SENTENCE * vectors[len(parts) :]
+    return np.asarray(blends, np.float32)
 
 
 def _mean_of_best(owners: NDArray[np.intp], descending: Floats, size: int) -> Floats:

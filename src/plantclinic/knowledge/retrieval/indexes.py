@@ -1,75 +1,74 @@
 """Keeps the keyword and vector indexes in step with the store."""
 
-import shutil
 from collections.abc import Sequence
 from functools import cached_property
 
-from filelock import Timeout
-
 from plantclinic.errors import ModelError
 from plantclinic.knowledge.retrieval.catalogue import Catalogue
+from plantclinic.knowledge.retrieval.cataloguer import Cataloguer
 from plantclinic.knowledge.retrieval.dense import Dense
-from plantclinic.knowledge.retrieval.vector_table import VectorTable
+from plantclinic.knowledge.retrieval.engines import Derived, Engine
+from plantclinic.knowledge.retrieval.local import LocalEngine
 from plantclinic.models.search_models import search_encoders
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
+from plantclinic.search.upkeep import Upkeep
 from plantclinic.settings import Settings
-from plantclinic.store import documents as store
 from plantclinic.store.database import Database
 from plantclinic.wording import Wording
 
-_LOCK = "knowledge-vectors"
-_PATIENCE_SECONDS = 2
-
 
 class Indexes:
+    """Threads may share them. A search neither waits for a command that is indexing, nor does its work."""
+
     def __init__(self, database: Database, settings: Settings, progress: Progress) -> None:
         self._database, self._settings, self._progress = database, settings, progress
         self._folder = database.home / "knowledge-index"
-        self._catalogue = Catalogue.empty()
+        self.upkeep = Upkeep(database, "knowledge-index")
+        self._cataloguer = Cataloguer(self._folder / "keywords.npz", database, self.upkeep, progress)
 
     def catalogue(self) -> Catalogue:
-        path, known = self._folder / "keywords.npz", self._catalogue
-        with self._database.reading() as connection:
-            if store.last_change(connection) != known.change:
-                known = Catalogue.load(path)
-            self._catalogue = current = known.caught_up(connection, self._progress)
-        if current is not known:
-            current.save(path)
-        return current
+        return self._cataloguer.current()
+
+    @cached_property
+    def engine(self) -> Engine:
+        return LocalEngine(self._folder, self._database, self._progress)
 
     @cached_property
     def dense(self) -> Dense | None:
         encoders = search_encoders(self._settings, self._progress)
-        return encoders and Dense(encoders, self._folder, self._settings.cache / "starter-vectors")
+        return encoders and Dense(
+            encoders, self.engine, self._folder, self._settings.cache / "starter-vectors"
+        )
+
+    def complete_catalogue(self) -> Catalogue:
+        with self.upkeep.taken():
+            return self._cataloguer.completed()
 
     def complete(self) -> list[Note]:
         """Without its model, the dense channel waits until there is one."""
-        catalogue = self.catalogue()
-        try:
-            if self.dense:
-                with self._database.lock(_LOCK):
-                    self._catch_up(self.dense.tables_to_prepare(catalogue), catalogue)
-        except ModelError as error:
-            return [Wording().note("search_no_dense", reason=error)]
+        with self.upkeep.taken():
+            catalogue = self._cataloguer.completed()
+            try:
+                self.engine.keywords.catch_up(catalogue)
+                for table in self.dense.tables_to_prepare(catalogue) if self.dense else ():
+                    table.catch_up(catalogue)
+            except ModelError as error:
+                return [Wording().note("search_no_dense", reason=error)]
         return []
 
-    def prepare(self, tables: Sequence[VectorTable], catalogue: Catalogue) -> bool:
-        """False where another process is still encoding: a search does not wait for it."""
-        if behind := [table for table in tables if table.is_behind(catalogue)]:
-            try:
-                with self._database.lock(_LOCK).acquire(timeout=_PATIENCE_SECONDS):
-                    self._catch_up(behind, catalogue)
-            except Timeout:
-                return False
-        return True
+    def prepare(self, tables: Sequence[Derived], catalogue: Catalogue) -> bool:
+        """False where another command is still at them."""
+        if not (behind := [table for table in tables if table.is_behind(catalogue)]):
+            return True
+        with self.upkeep.if_free() as is_free:
+            for table in behind if is_free else ():
+                table.catch_up(self._cataloguer.completed())
+        return is_free
 
     def discard(self) -> None:
-        with self._database.lock(_LOCK):
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self._catalogue = Catalogue.empty()
-            vars(self).pop("dense", None)
-
-    def _catch_up(self, tables: Sequence[VectorTable], catalogue: Catalogue) -> None:
-        for table in tables:
-            table.catch_up(catalogue, self._database, self._progress)
+        """All but the stored vectors of texts, which are checked whenever they are read."""
+        with self.upkeep.taken():
+            for file in self._folder.glob("*.npz"):
+                file.unlink(missing_ok=True)
+            self._cataloguer.discard()

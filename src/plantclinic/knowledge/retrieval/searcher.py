@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 
 from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.graph.reading import Graph
-from plantclinic.knowledge.retrieval.bm25 import Bm25
 from plantclinic.knowledge.retrieval.catalogue import Catalogue, Scores
 from plantclinic.knowledge.retrieval.dense import Nearness, nearness
 from plantclinic.knowledge.retrieval.filters import allowed_by
@@ -26,6 +25,7 @@ from plantclinic.results.base import Note
 from plantclinic.results.search import Channel, Hit, NamedEntity, SearchResult
 from plantclinic.search.arrays import Floats
 from plantclinic.search.keywords import query_keywords
+from plantclinic.search.postings import Mask
 from plantclinic.settings import Settings
 from plantclinic.store.database import Database
 from plantclinic.vocabulary import Vocabulary
@@ -50,11 +50,12 @@ class Searcher:
         linked, links = Linked(self.graph, catalogue), self.graph.find(query.query)
         allowed = allowed_by(query, catalogue, linked, self.graph, self.vocabulary)
         asked, warnings = query_keywords(query.query), list[Note]()
-        scores: dict[Channel, Scores] = {
-            "bm25": Bm25(catalogue).scores(asked),
-            "graph": linked.scores(query.query, links),
-        }
-        near = self._nearness(query, catalogue, warnings) if "dense" in fusion.weights else None
+        scores: dict[Channel, Scores] = {"graph": linked.scores(query.query, links)}
+        if "bm25" in fusion.weights:
+            if not self.indexes.prepare([keywords := self.indexes.engine.keywords], catalogue):
+                warnings.append(Wording(query.language).note("search_still_indexing"))
+            scores["bm25"] = keywords.scores(catalogue, asked, allowed)
+        near = self._nearness(query, catalogue, allowed, warnings) if "dense" in fusion.weights else None
         scores |= {"dense": near.scores} if near else {}
         scores = {channel: scores[channel] for channel in fusion.weights if channel in scores}
         if not scores:
@@ -74,7 +75,9 @@ class Searcher:
         hits = _hits(candidates[: query.limit], documents, passages)
         return SearchResult(query=query.query, hits=hits, entities=named, warnings=warnings)
 
-    def _nearness(self, query: Query, catalogue: Catalogue, warnings: list[Note]) -> Nearness | None:
+    def _nearness(
+        self, query: Query, catalogue: Catalogue, allowed: Mask, warnings: list[Note]
+    ) -> Nearness | None:
         wording = Wording(query.language)
         try:
             if self.indexes.dense is None:
@@ -82,7 +85,7 @@ class Searcher:
             tables = self.indexes.dense.tables_for(query.in_english)
             if not self.indexes.prepare(tables, catalogue):
                 warnings.append(wording.note("search_still_indexing"))
-            return nearness(query, tables, catalogue)
+            return nearness(query, tables, catalogue, allowed)
         except ModelError as error:
             warnings.append(wording.note("search_no_dense", reason=error))
             return None

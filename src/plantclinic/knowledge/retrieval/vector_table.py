@@ -1,115 +1,108 @@
-"""The vectors of some documents under one encoder. They are derived from the store."""
+"""The vectors of some documents under one encoder, in files and in memory."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import groupby
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plantclinic.knowledge.retrieval.catalogue import Catalogue
-from plantclinic.knowledge.retrieval.windows import Window, passage_windows
-from plantclinic.models.search_models import SearchEncoder
+from plantclinic.knowledge.retrieval.engines import Nearest
+from plantclinic.knowledge.retrieval.vector_source import RECIPE, VectorSource
 from plantclinic.progress import Progress
-from plantclinic.search.arrays import Floats, load_arrays, save_arrays
+from plantclinic.search.arrays import Floats, load_arrays, save_arrays, stamp_of
 from plantclinic.search.postings import Mask
-from plantclinic.search.vectors import VectorStore
-from plantclinic.store import documents as store
+from plantclinic.store.changes import START, Position, has_passed
 from plantclinic.store.database import Database
+from plantclinic.store.tables import document_changes
 
-RECIPE = 1
-"""Raise it whenever a chunk's windows change."""
-_CHUNKS_AT_ONCE = 400
-_OPENING_CHUNKS = 3
-_STEP = "Encoding passages"
+_RECENT_WINDOWS = 4000
+"""So many are kept in a file of their own, so that a new sheet does not have the rest written or read."""
 
 
-class Vectors:
-    def __init__(self, places: NDArray[np.int64], packed: NDArray[np.float16]) -> None:
-        self.places = places
-        """Each window's version, chunk id, start and end."""
-        self.packed = packed
+class _Part:
+    def __init__(self, places: NDArray[np.int64], vectors: NDArray[np.floating]) -> None:
+        self.places, self.vectors = places, vectors
+        self.versions = np.unique(places[:, 0])
 
-    @cached_property
+    @property
     def matrix(self) -> Floats:
-        return self.packed.astype(np.float32)
+        """Widened in place, and only for a search."""
+        self.vectors = matrix = self.vectors.astype(np.float32, copy=False)
+        return matrix
+
+    def of(self, versions: NDArray[np.int64]) -> "_Part":
+        if np.isin(self.versions, versions).all():
+            return self
+        kept = np.isin(self.places[:, 0], versions)
+        return _Part(self.places[kept], self.vectors[kept])
 
 
-class VectorTable:
-    def __init__(
-        self,
-        name: str,
-        encoder: SearchEncoder,
-        holds: Callable[[Catalogue], Mask],
-        folder: Path,
-        kept_in: Path,
-        *,
-        openings: bool = False,
-    ) -> None:
-        """`kept_in` keeps each vector as it is made. With `openings`, only a document's start is read."""
-        self.encoder, self.holds, self._openings = encoder, holds, openings
-        self._path = folder / f"{name}-{encoder.model.identity}.npz"
-        self._made = VectorStore(encoder.model, kept_in, "delete it.")
-        self._vectors: Vectors | None = None
+_NONE = _Part(np.empty((0, 4), np.int64), np.empty((0, 0), np.float16))
 
-    def vectors(self, catalogue: Catalogue) -> Vectors:
-        """Read again where another process may have added to them."""
-        if self._vectors is None or self._missing(self._vectors, catalogue).any():
-            about, arrays = load_arrays(self._path) or (None, {})
-            empty = np.empty((0, 4), np.int64), np.empty((0, 0), np.float16)
-            self._vectors = Vectors(**arrays) if about == RECIPE else Vectors(*empty)
-        return self._vectors
+
+class _File:
+    def __init__(self, path: Path, database: Database) -> None:
+        self._path, self._database = path, database
+        self._held: tuple[object, _Part] = None, _NONE
+        self._loading = threading.Lock()
+
+    def read(self) -> _Part:
+        """Again only where it was replaced."""
+        with self._loading:
+            if (stamp := stamp_of(self._path)) != self._held[0]:
+                self._held = stamp, self._loaded()
+            return self._held[1]
+
+    def write(self, parts: Sequence[_Part], position: Position) -> None:
+        filled = [part for part in parts if len(part.places)] or [_NONE]
+        arrays = {
+            "places": np.concatenate([part.places for part in filled]),
+            "packed": np.concatenate([part.vectors for part in filled], dtype=np.float16),
+            "position": np.array(position, np.int64),
+        }
+        save_arrays(self._path, RECIPE, arrays)
+
+    def _loaded(self) -> _Part:
+        about, arrays = load_arrays(self._path) or (None, {})
+        position = Position(*map(int, arrays.get("position", START)))
+        with self._database.reading() as connection:
+            is_usable = about == RECIPE and has_passed(connection, document_changes, position)
+        return _Part(arrays["places"], arrays["packed"]) if is_usable else _NONE
+
+
+class FileTable:
+    """An exact scan."""
+
+    def __init__(self, source: VectorSource, folder: Path, database: Database, progress: Progress) -> None:
+        self.source, self._database, self._progress = source, database, progress
+        name = f"{source.name}-{source.encoder.model.identity}"
+        self._bulk, self._recent = (_File(folder / f"{name}{end}.npz", database) for end in ("", "-recent"))
+
+    def nearest(self, catalogue: Catalogue, asked: Callable[[], Floats], allowed: Mask) -> list[Nearest]:
+        parts = (part for part in self._parts() if len(part.places))
+        return [Nearest(part.places, (asked() @ part.matrix.T).max(axis=0)) for part in parts]
 
     def is_behind(self, catalogue: Catalogue) -> bool:
-        return bool(self._missing(self.vectors(catalogue), catalogue).any())
+        return bool(self._missing(self._parts(), catalogue).any())
 
-    def catch_up(self, catalogue: Catalogue, database: Database, progress: Progress) -> None:
-        known = self.vectors(catalogue)
-        kept = np.isin(known.places[:, 0], catalogue.versions)
-        chunks = catalogue.chunks[self._missing(known, catalogue)[catalogue.owners]]
-        if kept.all() and not len(chunks):
-            return
-        places, packed, done = [known.places[kept]], [known.packed[kept]] if kept.any() else [], 0
-        for ids in _batches(chunks):
-            progress(_STEP, done, len(chunks))
-            with database.reading() as connection:
-                passages = list(store.passages(connection, ids).values())
-            if found := list(self._windows(passages)):
-                places.append(np.array([(each.version, each.id, w.start, w.end) for each, w in found]))
-                packed.append(self._encoded([window.text for _, window in found]))
-            progress(_STEP, done := done + len(ids), len(chunks))
-        self._vectors = Vectors(np.concatenate(places), np.concatenate(packed or [known.packed[kept]]))
-        save_arrays(self._path, RECIPE, {"places": self._vectors.places, "packed": self._vectors.packed})
+    def catch_up(self, catalogue: Catalogue) -> None:
+        known = self._parts()
+        made = self.source.vectors(catalogue, self._missing(known, catalogue), self._database, self._progress)
+        added = [_Part(places, vectors.astype(np.float16)) for places, vectors in made]
+        bulk, recent = (part.of(catalogue.versions) for part in known)
+        if bulk is not known[0] or sum(len(part.places) for part in (recent, *added)) > _RECENT_WINDOWS:
+            self._bulk.write([bulk, recent, *added], catalogue.position)
+            self._recent.write([], catalogue.position)
+        elif added or recent is not known[1]:
+            self._recent.write([recent, *added], catalogue.position)
 
-    def _missing(self, known: Vectors, catalogue: Catalogue) -> Mask:
-        return self.holds(catalogue) & ~np.isin(catalogue.versions, known.places[:, 0])
+    def _parts(self) -> tuple[_Part, _Part]:
+        """While the recent ones move to the bulk, or if that was cut short, they are in both."""
+        recent, bulk = self._recent.read(), self._bulk.read()
+        return bulk, recent.of(np.setdiff1d(recent.versions, bulk.versions, assume_unique=True))
 
-    def _windows(self, passages: Sequence[store.Passage]) -> Iterator[tuple[store.Passage, Window]]:
-        if self._openings:
-            for _, group in groupby(passages, lambda passage: passage.version):
-                first = list(group)[:_OPENING_CHUNKS]
-                last = first[-1]
-                yield last, Window(last.chunk.start, last.chunk.end, "\n".join(each.text for each in first))
-            return
-        model, prefix = self.encoder.model, self.encoder.passage_prefix
-        for passage in passages:
-            found = passage_windows(passage, lambda text: model.count(prefix + text), model.max_tokens)
-            yield from ((passage, window) for window in found)
-
-    def _encoded(self, texts: Sequence[str]) -> NDArray[np.float16]:
-        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        vectors = self._made.vectors([self.encoder.passage_prefix + text for text in rows])
-        return vectors[[rows[text] for text in texts]].astype(np.float16)
-
-
-def _batches(chunks: NDArray[np.int64]) -> Iterator[list[int]]:
-    """Ids, with no document's split between two batches."""
-    batch: list[int] = []
-    for _, group in groupby(chunks.tolist(), lambda chunk: chunk[1]):
-        batch += (chunk[0] for chunk in group)
-        if len(batch) >= _CHUNKS_AT_ONCE:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    def _missing(self, parts: Sequence[_Part], catalogue: Catalogue) -> Mask:
+        held = np.concatenate([part.versions for part in parts])
+        return self.source.holds(catalogue) & ~np.isin(catalogue.versions, held)

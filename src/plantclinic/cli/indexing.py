@@ -1,0 +1,29 @@
+"""`index`."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from plantclinic.cli.session import AsJson, open_clinic, print_json, print_warnings
+
+app = typer.Typer()
+
+
+@app.command()
+def index(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[cases|knowledge|graph]...", help="Which. By default, all.", show_default=False),
+    ] = None,
+    rebuild: Annotated[bool, Option("--rebuild", help="Make them anew from the database.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring the indexes up to date, locally or on Milvus, or make them anew."""
+    with open_clinic(as_json) as clinic:
+        warnings = clinic.index(*names or (), rebuild=rebuild)
+    print_warnings(warnings)
+    if as_json:
+        print_json({"warnings": warnings})
+    elif not warnings:
+        typer.echo("The indexes are up to date.")

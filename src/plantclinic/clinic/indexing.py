@@ -1,0 +1,23 @@
+"""Bringing any of a clinic's indexes up to date, or making it anew from the database."""
+
+from collections.abc import Collection
+
+from plantclinic.clinic.parts import Parts
+from plantclinic.errors import InputError
+from plantclinic.results.base import Note
+
+INDEXES = ("cases", "knowledge", "graph")
+
+
+def index(parts: Parts, names: Collection[str] = (), *, rebuild: bool = False) -> list[Note]:
+    """All of them, where none is named. No language model is asked. The result is warnings."""
+    if unknown := [name for name in names if name not in INDEXES]:
+        raise InputError(f'"{unknown[0]}" is no index. Give {", ".join(INDEXES)}, or none for all of them.')
+    chosen, warnings = names or INDEXES, []
+    if "cases" in chosen:
+        warnings += parts.case_index.complete(rebuild=rebuild)
+    if "graph" in chosen:
+        warnings += parts.library.complete_graph(rebuild=rebuild)
+    if "knowledge" in chosen:
+        warnings += parts.library.complete_by_rules(rebuild=rebuild)
+    return list(dict.fromkeys(warnings))
