@@ -222,6 +222,7 @@ def test_a_removed_file_is_gone_and_can_be_imported_again(records):
 STALLING_IMPORT = """
 import sys, datetime, pathlib
 from plantclinic.cases.importing import import_records
+from plantclinic.settings import Settings
 from plantclinic.store.database import Database
 from plantclinic.vocabulary import Vocabulary
 
@@ -231,7 +232,8 @@ def stall(step, done, total):
         sys.stdin.read()
 
 home, file = map(pathlib.Path, sys.argv[1:])
-import_records(Database(home), Vocabulary.load(), file, today=datetime.date(2026, 1, 1), progress=stall)
+database = Database(home, Settings().database_url)
+import_records(database, Vocabulary.load(), file, today=datetime.date(2026, 1, 1), progress=stall)
 """
 
 
