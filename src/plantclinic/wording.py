@@ -26,3 +26,8 @@ class Wording:
 
     def note(self, code: str, /, **values: object) -> Note:
         return Note(code=code, message=self.text(code, **values))
+
+
+def percent(share: float) -> str:
+    """Nothing estimated is certain, or out of the question."""
+    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"

@@ -56,7 +56,9 @@ def withdraw(database: Database, consultation_id: str) -> bool:
 
 def _first_record(consultation: Consultation) -> Record:
     case, diagnosis = consultation.case, consultation.diagnosis
-    findings = findings_of(case, date=consultation.day, crop=diagnosis.crop if diagnosis else case.crop)
+    findings = findings_of(
+        case, date=case.onset or consultation.day, crop=diagnosis.crop if diagnosis else case.crop
+    )
     fields = {
         name: without_contacts(value, titled=name in ("symptoms", "notes"))
         if isinstance(value, str)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from plantclinic.cli.layout import Row, bullets, grid, percent, with_listing
+from plantclinic.cli.layout import Row, bullets, grid, with_listing
 from plantclinic.cli.session import printable
 from plantclinic.results.base import Language
 from plantclinic.results.records import Record
 from plantclinic.results.similar import ActiveCheck, SimilarCase, SimilarCases
 from plantclinic.vocabulary.amounts import without_doses
-from plantclinic.wording import Wording
+from plantclinic.wording import Wording, percent
 
 _LONGEST_TEXT = 200
 

@@ -9,7 +9,7 @@ from plantclinic.cli.layout import plain_table
 from plantclinic.cli.session import AsJson, console, open_clinic, print_json, read_date, report_error
 from plantclinic.cli.sheet import Sheet
 from plantclinic.errors import PhotoError
-from plantclinic.results.case import DEFAULT_LIMIT
+from plantclinic.results.case import DEFAULT_LIMIT, applications
 from plantclinic.results.consultation import Consultation
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 Details = Annotated[bool, Option("--details", help="Also print rejected uses, sources and the trace.")]
-_NOTHING_USED = ("none", "aucun", "aucune", "无")
 
 
 class Setting(StrEnum):
@@ -43,6 +42,7 @@ def consult(
     affected_part: str | None = None,
     field_distribution: Annotated[str | None, Option(help="Such as scattered, or along an edge.")] = None,
     district: str | None = None,
+    onset: Annotated[str | None, Option(metavar="DATE", help="When it was first seen.")] = None,
     problem: Annotated[str | None, Option(help="The problem, if you know it. Skips diagnosis.")] = None,
     region: Annotated[str | None, Option(metavar="XX", help="Whose register applies, such as FR.")] = None,
     stage: Annotated[int | None, Option(metavar="BBCH", help="Growth stage, 0 to 99.")] = None,
@@ -83,6 +83,7 @@ def consult(
             "affected_part": affected_part,
             "field_distribution": field_distribution,
             "district": district,
+            "onset": read_date(onset, "onset"),
             "problem": problem,
             "region": region,
             "stage": stage,
@@ -127,10 +128,6 @@ def history(
     else:
         rows = [(each.id, each.day, each.status, each.crop, each.problem) for each in found]
         console().print(plain_table(("id", "day", "status", "crop", "problem"), rows))
-
-
-def applications(used: list[str] | None) -> list[str] | None:
-    return [name for name in used if name.lower() not in _NOTHING_USED] if used else None
 
 
 def _consult_each(

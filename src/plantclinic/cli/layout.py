@@ -54,8 +54,3 @@ def by_standing(checks: Iterable[ActiveCheck]) -> dict[str, list[str]]:
     for check in checks:
         actives.setdefault(standing_word(check), []).append(check.active)
     return actives
-
-
-def percent(share: float) -> str:
-    """Nothing estimated is certain, or out of the question."""
-    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.consultations import Setting, User, applications
+from plantclinic.cli.consultations import Setting, User
 from plantclinic.cli.layout import grid, plain_table
 from plantclinic.cli.session import (
     AsJson,
@@ -16,6 +16,7 @@ from plantclinic.cli.session import (
     printable,
     read_date,
 )
+from plantclinic.results.case import applications
 from plantclinic.results.photo_scores import PhotoEvaluation
 
 evaluate_app = typer.Typer()

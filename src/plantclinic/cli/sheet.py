@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from plantclinic.cli.layout import Row, bullets, grid, percent
+from plantclinic.cli.layout import Row, bullets, grid
 from plantclinic.cli.option_rows import option_rows
 from plantclinic.cli.session import printable
 from plantclinic.formulary.phrasing import are_registered, numbered, option_title, sources_line
 from plantclinic.results.consultation import Consultation
-from plantclinic.wording import Wording
+from plantclinic.wording import Wording, percent
 
 
 @dataclass(frozen=True)

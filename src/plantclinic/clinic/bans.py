@@ -9,7 +9,8 @@ from plantclinic.formulary.bans import stored
 from plantclinic.formulary.bans.blocking import blocking
 from plantclinic.formulary.bans.book import BanBook
 from plantclinic.formulary.bans.forms import identity
-from plantclinic.formulary.bans.hindsight import banned_since
+from plantclinic.formulary.bans.hindsight import banned_since, withdrawn_since
+from plantclinic.formulary.reviews import decisions
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.written.active_names import find_actives, read_active
 from plantclinic.readers.dates import DateOrder
@@ -170,8 +171,13 @@ def _late_warnings(
     crop = None if about is None else about.diagnosis.crop if about.diagnosis else about.case.crop
     with parts.database.reading() as connection:
         book = BanBook.open(connection, about.case.region if about else region, parts.vocabulary)
+        decided = decisions(connection) if any(option.entry for option in options) else {}
     crops = [book.crops.crop(crop) or Crop(name=fold(crop), own=True)] if crop else []
-    return banned_since(options, checks, book, crops, parts.today(), Wording(language))
+    wording = Wording(language)
+    return [
+        *banned_since(options, checks, book, crops, parts.today(), wording),
+        *withdrawn_since(options, decided, wording),
+    ]
 
 
 def _source(source: str) -> str:

@@ -7,10 +7,21 @@ from plantclinic.consultation.graph import run
 from plantclinic.consultation.opening import Opening
 from plantclinic.consultation.report import consultation_of
 from plantclinic.consultation.state import State, Tools
+from plantclinic.errors import InputError
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.readers.photos import Photo
+from plantclinic.results.case import Case
 from plantclinic.results.consultation import Consultation
 from plantclinic.wording import Wording
+
+MAX_PHOTOS = 20
+
+
+def check_given(case: Case, photos: int, *, is_new: bool) -> None:
+    if is_new and not (photos or case.problem or case.symptoms or case.notes):
+        raise InputError("Give a photo, describe the symptoms, or name the problem.")
+    if photos > MAX_PHOTOS:
+        raise InputError(f"One case takes at most {MAX_PHOTOS} photos. For separate cases, use --each.")
 
 
 def consult(

@@ -17,7 +17,7 @@ from plantclinic.clinic.knowledge import Knowledge
 from plantclinic.clinic.parts import Location, Parts, checked, checked_region
 from plantclinic.clinic.uses import list_region
 from plantclinic.consultation.photo_classes import ClassNamer
-from plantclinic.errors import InputError, RegisterError
+from plantclinic.errors import RegisterError
 from plantclinic.formulary.ephy import importer
 from plantclinic.formulary.importing import Importer
 from plantclinic.formulary.starter import install_starter
@@ -37,8 +37,6 @@ from plantclinic.store.database import Database
 
 if TYPE_CHECKING:
     from plantclinic.clinic.library import Library
-
-MAX_PHOTOS = 20
 
 
 def local_today() -> date:
@@ -91,16 +89,13 @@ class Clinic(BanMethods):
         With `continues`, the id of a consultation, `symptoms` is the reply to its questions, the other
         details are added to its case, and the result takes its place. With `local`, no model is asked.
         """
-        from plantclinic.clinic.consulting import consult
+        from plantclinic.clinic.consulting import check_given, consult
         from plantclinic.consultation.opening import continued, opened
         from plantclinic.readers.photos import read_photo
 
         given = [photos] if isinstance(photos, str | os.PathLike | bytes) else photos
         case = checked(Case, details)
-        if continues is None and not (given or case.problem or case.symptoms or case.notes):
-            raise InputError("Give a photo, describe the symptoms, or name the problem.")
-        if len(given) > MAX_PHOTOS:
-            raise InputError(f"One case takes at most {MAX_PHOTOS} photos. For separate cases, use --each.")
+        check_given(case, len(given), is_new=continues is None)
         if continues is None:
             opening = opened(case, self._parts.vocabulary)
         else:

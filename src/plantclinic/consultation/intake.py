@@ -28,6 +28,9 @@ def situation_of(
         problem = problem_of(case.problem, crop, vocabulary, words)
     if case.harvest and case.harvest < today:
         raise InputError(f"harvest: {case.harvest} is in the past. Give the date of the next harvest.")
+    # The user's day can be ahead of the server's by one.
+    if case.onset and (case.onset - today).days > 1:
+        raise InputError(f"onset: {case.onset} is in the future. Give the day on which it was first seen.")
     return Situation(
         today=today,
         region=case.region,

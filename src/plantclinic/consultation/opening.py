@@ -38,7 +38,7 @@ def opened(case: Case, vocabulary: Vocabulary) -> Opening:
 
 
 def continued(earlier: Consultation, added: Case, vocabulary: Vocabulary, has_photos: bool) -> Opening:
-    """New photos take the place of the earlier ones, which are not stored."""
+    """New photos take the place of the earlier ones."""
     given = {name: value for name, value in added if name in added.model_fields_set and value is not None}
     if not (given or has_photos):
         raise InputError("Give a reply with --symptoms, or something to add to the case.")

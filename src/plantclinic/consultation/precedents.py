@@ -140,7 +140,7 @@ class _Recall:
     def _findings(self) -> Findings:
         situation, diagnosis = self.state.situation, self.state.diagnosis
         crop = diagnosis.crop if diagnosis else situation.crop and situation.crop.name
-        return findings_of(self.state.case, date=situation.today, crop=crop)
+        return findings_of(self.state.case, date=self.state.case.onset or situation.today, crop=crop)
 
     @property
     def _standings(self) -> Standings:

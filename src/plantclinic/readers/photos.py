@@ -31,13 +31,21 @@ class Photo:
     """Upright RGB without metadata, of about KEPT_PIXELS at most."""
 
 
-def read_photo(source: Path | bytes) -> Photo:
-    name = "the photo" if isinstance(source, bytes) else source.name
+def read_photo(source: Path | bytes, name: str = "the photo") -> Photo:
+    """A file goes by its own name."""
+    name = name if isinstance(source, bytes) else source.name
     label = name if isinstance(source, bytes) else str(source)
     content = source if isinstance(source, bytes) else _read_file(source)
     if len(content) > MAX_BYTES:
         raise PhotoError(f"Cannot read {label}: the file is over the limit of {MAX_BYTES // 10**6} MB.")
     return Photo(printable(name), hashlib.sha256(content).hexdigest(), _decode(content, label))
+
+
+def as_jpeg(photo: Photo) -> bytes:
+    """Its pixels alone: no place, time, camera or thumbnail."""
+    file = io.BytesIO()
+    photo.image.save(file, "JPEG", quality=90, subsampling=0)
+    return file.getvalue()
 
 
 def printable(name: str) -> str:

@@ -1,6 +1,7 @@
 """What a user tells the clinic."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from plantclinic.results.options import Setting, User
 
 DEFAULT_LIMIT = 5
 REGION_CODE = re.compile(r"[A-Z]{2}(-[A-Z0-9]{1,3})?")
+_NOTHING_USED = ("none", "aucun", "aucune", "无")
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
@@ -19,6 +21,11 @@ def region_code(text: str) -> str:
     if not REGION_CODE.fullmatch(code):
         raise ValueError(f'"{text}" is not a region code. Give the two-letter country code, such as FR.')
     return code
+
+
+def applications(used: Sequence[str] | None) -> list[str] | None:
+    """What a person typed, as `Case.used`."""
+    return [name for name in used if name.lower() not in _NOTHING_USED] if used else None
 
 
 class Case(BaseModel):
@@ -32,6 +39,7 @@ class Case(BaseModel):
     affected_part: Name | None = None
     field_distribution: Name | None = None
     district: Name | None = None
+    onset: date | None = None
     region: Annotated[Name, AfterValidator(region_code)] | None = None
     stage: int | None = Field(default=None, ge=0, le=99)
     harvest: date | None = None

@@ -49,7 +49,7 @@ class Consultation(Result):
     trace: list[Step]
     account: Account | None = None
     photo_assessment: PhotoAssessment | None = None
-    """What the photos alone gave. They are not stored, so a continued consultation starts from this."""
+    """What the photos alone gave. A continued consultation starts from this."""
     model_opinion: ModelOpinion | None = None
 
 

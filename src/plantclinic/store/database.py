@@ -11,7 +11,7 @@ from plantclinic.store.backends import backend_for
 from plantclinic.store.backends.base import Lock
 from plantclinic.store.schema import upgrade, version_in
 
-SCHEMA = "0012"
+SCHEMA = "0013"
 RESTORING_FILE = ".restoring"
 
 

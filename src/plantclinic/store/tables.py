@@ -12,6 +12,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
@@ -122,6 +123,24 @@ consultations = Table(
     Column("snapshot", JSON, nullable=False),
     Index("consultations_by_owner", "owner", "sequence"),
     sqlite_autoincrement=True,
+)
+
+# Neither of these has a foreign key, as a continued consultation gets a new row.
+consultation_photos = Table(
+    "consultation_photos",
+    metadata,
+    Column("consultation", String, primary_key=True),
+    Column("sha256", String, primary_key=True),
+    Column("jpeg", LargeBinary, nullable=False),
+)
+
+consultation_keys = Table(
+    "consultation_keys",
+    metadata,
+    Column("owner", String, primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("digest", String, nullable=False),
+    Column("consultation", String, nullable=False),
 )
 
 turns = Table(

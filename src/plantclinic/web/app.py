@@ -14,7 +14,10 @@ from plantclinic.web.access import pages as access_pages
 from plantclinic.web.access import user_pages
 from plantclinic.web.access.guarded import GuardedApp
 from plantclinic.web.assets import Assets
+from plantclinic.web.consult import api as consult_api
 from plantclinic.web.consult import names
+from plantclinic.web.consult import pages as consult_pages
+from plantclinic.web.consult import posts as consult_posts
 from plantclinic.web.failures import Failure, handle_failures
 from plantclinic.web.jobs import api as jobs_api
 from plantclinic.web.jobs import pages as jobs_pages
@@ -26,12 +29,16 @@ MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
 
 PAGES: list[APIRouter] = [
+    consult_pages.router,
+    consult_posts.router,
     names.router,
     jobs_pages.router,
     access_pages.router,
     user_pages.router,
 ]
 API: list[APIRouter] = [
+    consult_api.router,
+    consult_api.uploads,
     jobs_api.router,
     access_api.router,
 ]

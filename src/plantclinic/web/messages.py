@@ -4,11 +4,14 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from string import Formatter
 
 from plantclinic.results.base import Language
 from plantclinic.wording import catalogue
 
 _FLAG = re.compile(r"`?(?<![\w-])--([a-z][a-z-]*)`?")
+_FLAGS_AT_THE_END = re.compile(r" ?[(（][^()（）]*--[a-z][^()（）]*[)）]$")
+_ON_A_PAGE = "on_a_page_"
 _COUNTED = re.compile(r"(?<![\d.,])(\d+)((?: [^\W\d]+\(s\))+)")
 _QUOTES = {"en": "“{}”", "zh": "“{}”", "fr": "« {} »"}
 
@@ -32,7 +35,35 @@ def without_flags(message: str, language: Language) -> str:
         known = own_messages().get(f"input_{flag[1].replace('-', '_')}")
         return _QUOTES[language].format(known[language]) if known else flag[0]
 
-    return _in_number(_FLAG.sub(label, message), language)
+    if "--" in message or "plantclinic " in message:
+        message = _FLAG.sub(label, _for_a_page(_FLAGS_AT_THE_END.sub("", message)))
+    return _in_number(message, language)
+
+
+def _for_a_page(message: str) -> str:
+    for pattern, words in _page_forms():
+        if found := pattern.search(message):
+            message = message.replace(found[0], words.format(**found.groupdict()))
+    return message
+
+
+@cache
+def _page_forms() -> list[tuple[re.Pattern[str], str]]:
+    """`on_a_page_CODE` stands in for a message that names a command, also where that was stored long ago."""
+    return [
+        (_pattern_of(catalogue()[code.removeprefix(_ON_A_PAGE)][language]), words)
+        for code, versions in own_messages().items()
+        if code.startswith(_ON_A_PAGE)
+        for language, words in versions.items()
+    ]
+
+
+def _pattern_of(template: str) -> re.Pattern[str]:
+    pattern = ""
+    for words, name, _, _ in Formatter().parse(template):
+        value = f"(?P={name})" if f"(?P<{name}>" in pattern else f"(?P<{name}>.{{1,2000}}?)"
+        pattern += re.escape(words) + (value if name else "")
+    return re.compile(f"^{pattern}" if template.startswith("{") else pattern)
 
 
 def _in_number(message: str, language: Language) -> str:

@@ -46,6 +46,8 @@ class FaultError(Refusal):
 def status_of(error: PlantClinicError) -> int:
     if isinstance(error, Refusal):
         return error.status
+    if error.code == ConflictError.code:
+        return ConflictError.status
     if isinstance(error, NotFoundError):
         return 404
     return 422 if isinstance(error, InputError) else 503

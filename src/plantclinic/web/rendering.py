@@ -14,7 +14,7 @@ from plantclinic.results.case import REGION_CODE
 from plantclinic.web import assets, cards, places
 from plantclinic.web.access.people import person_of
 from plantclinic.web.messages import own_messages, text, without_flags
-from plantclinic.wording import Wording
+from plantclinic.wording import Wording, percent
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 _YEAR_SECONDS = 365 * 24 * 3600
@@ -36,6 +36,7 @@ def templates(language: Language) -> Environment:
         lang=language, t=partial(text, language), wording=Wording(language), static=assets.address
     )
     environment.globals.update(cards=cards, places=places)
+    environment.filters["percent"] = percent
     environment.filters["said"] = partial(without_flags, language=language)
     environment.tests["web_address"] = lambda address: bool(_WEB_ADDRESS.match(address or ""))
     environment.tests["worded"] = lambda code: code in own_messages()
@@ -69,11 +70,11 @@ class Screen:
 
     def render(self, template: str, /, *, status: int = 200, **values: object) -> Response:
         page = self.html(template, **values).encode(errors="replace")
-        return self._remembering(HTMLResponse(page, status))
+        return self.remembering(HTMLResponse(page, status))
 
     def redirect(self, path: str, /, **query: object) -> Response:
         given = urlencode({name: value for name, value in query.items() if value is not None})
-        return self._remembering(RedirectResponse(f"{path}?{given}" if given else path, 303))
+        return self.remembering(RedirectResponse(f"{path}?{given}" if given else path, 303))
 
     def link(self, **changes: object) -> str:
         """To this page, with these in its query. None takes one out."""
@@ -82,7 +83,7 @@ class Screen:
         kept = [pair for pair in self.request.query_params.multi_items() if pair[0] not in changes]
         return f"?{urlencode([*kept, *(pair for pair in changes.items() if pair[1] is not None)])}"
 
-    def _remembering(self, response: Response) -> Response:
+    def remembering(self, response: Response) -> Response:
         for name, value in self._remembered.items():
             response.set_cookie(name, value, max_age=_YEAR_SECONDS, samesite="lax")
         return response

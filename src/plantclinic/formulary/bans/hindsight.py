@@ -1,12 +1,12 @@
 """A stored result is shown as it was, with a warning for each pesticide banned or blocked since."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 from plantclinic.formulary.bans import notes
 from plantclinic.formulary.bans.book import BanBook, Pesticide
 from plantclinic.results.base import Note
-from plantclinic.results.options import Option
+from plantclinic.results.options import Decision, Option
 from plantclinic.results.similar import ActiveCheck
 from plantclinic.vocabulary import Crop
 from plantclinic.wording import Wording
@@ -27,6 +27,25 @@ def banned_since(
             if (reason := notes.refusal(book, pesticide, book.rulings(pesticide, crops, today), wording))
         )
     )
+
+
+def withdrawn_since(
+    options: Iterable[Option], decided: Mapping[str, Decision], wording: Wording
+) -> list[Note]:
+    reason = wording.text("withdrawn_by_clinic")
+    return [
+        wording.note("banned_since_then", name=option.product, reason=reason)
+        for option in options
+        if decided.get(option.entry or "") == "withdrawn"
+    ]
+
+
+def against(option: Option, warnings: Iterable[Note], wording: Wording) -> list[Note]:
+    """Those of the late warnings that name this option's product."""
+    opening = wording.text("banned_since_then", name=option.product, reason="")
+    return [
+        note for note in warnings if note.code == "banned_since_then" and note.message.startswith(opening)
+    ]
 
 
 def _pesticides(

@@ -1,0 +1,40 @@
+"""What the pages and the API share."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, BinaryIO
+
+from fastapi import APIRouter, Path, Response
+from starlette.datastructures import UploadFile
+
+from plantclinic.clinic.bans import consultation_today
+from plantclinic.store import consultations
+from plantclinic.store.consultations import Kept
+from plantclinic.web.access.people import Person
+from plantclinic.web.site import Site
+
+MAX_CASE_BYTES = 200_000_000
+KEY_PATTERN = r"^[!-~]{1,200}$"
+
+ConsultationId = Annotated[str, Path(max_length=64)]
+PhotoDigest = Annotated[str, Path(max_length=64, description="The `sha256` of one of its `photos`.")]
+
+
+def photo_router(**options: Any) -> APIRouter:
+    # Above the clinic's own limit on photos, whose refusal is the clearer.
+    return APIRouter(max_body_size=MAX_CASE_BYTES, form_limits={"max_files": 100}, **options)
+
+
+def files_of(uploads: Sequence[object]) -> list[BinaryIO]:
+    """A browser sends a file field that was left empty as an empty file with no name."""
+    return [each.file for each in uploads if isinstance(each, UploadFile) and (each.filename or each.size)]
+
+
+def seen_by(site: Site, person: Person, consultation_id: str) -> Kept:
+    """With a warning for what has been banned since."""
+    stored, revision = consultations.load_kept(site.database, consultation_id, person.only_owner)
+    return Kept(consultation_today(stored, site.parts), revision)
+
+
+def photo_for(site: Site, person: Person, consultation_id: str, sha256: str) -> Response:
+    jpeg = consultations.photo(site.database, consultation_id, sha256, person.only_owner)
+    return Response(jpeg, media_type="image/jpeg")
