@@ -3,7 +3,7 @@
 from plantclinic.consultation.choosing import MOST_OFFERED, preference
 from plantclinic.consultation.state import State, Tools, Update, joined
 from plantclinic.formulary.dispensing import with_mix
-from plantclinic.formulary.drafting import draft
+from plantclinic.formulary.drafting import drafts_of
 from plantclinic.formulary.ranking import Standing, one_of_each, shortlist, standing
 from plantclinic.formulary.situation import Terms
 from plantclinic.results.base import Note
@@ -22,11 +22,8 @@ def _drafts(state: State, tools: Tools) -> dict[int, Option]:
     crop, problem = state.situation.crop, state.situation.problem
     if crop is None or problem is None:
         return {}
-    return {
-        entry.id: draft(Terms(entry, state.situation), tools.restater)
-        for register in state.registers
-        for entry in tools.shelf.entries(register, crop, problem)
-    }
+    entries = (entry for each in state.registers for entry in tools.shelf.entries(each, crop, problem))
+    return drafts_of(entries, state.situation, tools.restater)
 
 
 def _shortlist(state: State, tools: Tools) -> tuple[dict[int, Option], Update]:
@@ -38,7 +35,7 @@ def _shortlist(state: State, tools: Tools) -> tuple[dict[int, Option], Update]:
     proposal = {}
     for each in shortlist(standings, state.case.limit, [*preferred.reasons]):
         notes = _notes(each, approved[each.id], preferred.reasons.get(each.id), tools)
-        option = approved[each.id].model_copy(update={"notes": notes, "mix": None})
+        option = approved[each.id].model_copy(update={"notes": notes, "mix": None}, deep=True)
         proposal[each.id] = with_mix(option, terms[each.id], tools.wording)
     if not preferred.reasons:
         return proposal, preferred.update

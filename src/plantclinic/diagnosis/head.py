@@ -22,6 +22,8 @@ FORMAT = 1
 SHIPPED_HEAD = Path(__file__).parents[1] / "data" / "photos" / "head.npz"
 STEPS_PER_DEVIATION = 3
 """Vectors are kept as small integers, which pack into about 4 bits a value."""
+_ROWS_AT_ONCE = 32
+"""So many stay in the processor's cache."""
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
@@ -121,7 +123,9 @@ class Head:
 
 def unit_rows(vectors: NDArray[Any]) -> Floats:
     rows = vectors.reshape(-1, vectors.shape[-1]).astype(np.float32)
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        block = rows[start : start + _ROWS_AT_ONCE]
+        block /= np.linalg.norm(block, axis=1, keepdims=True) + 1e-9
     return rows
 
 

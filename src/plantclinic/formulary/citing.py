@@ -65,7 +65,7 @@ def list_sources(terms: Terms, restater: Restater) -> dict[str, Source]:
     sources = {}
     for name, group in groups.items():
         rows = ", ".join(map(str, sorted({term.condition.row for term in group})))
-        quotes = dict.fromkeys(restater.source(term, terms.situation).quote for term in group)
+        quotes = dict.fromkeys(restater.quote(term, terms.situation) for term in group)
         restated = "" if group[0].condition.text else ", restated"
         places = "; ".join(dict.fromkeys(term.condition.place for term in group if term.condition.place))
         sources[name] = Source(

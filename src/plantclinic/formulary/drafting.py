@@ -1,11 +1,24 @@
 """Copies a stored use into an option. Nothing here decides whether the use is suitable."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from plantclinic.formulary.citing import cell_sources, identity, list_sources, statements_of
 from plantclinic.formulary.figures import Figures
+from plantclinic.formulary.records import Entry
 from plantclinic.formulary.restating import Restater
-from plantclinic.formulary.situation import Terms
+from plantclinic.formulary.situation import Situation, Terms
 from plantclinic.formulary.written_figures import WrittenFigures
 from plantclinic.results.options import Option, Safety
+
+
+def drafts_of(entries: Iterable[Entry], situation: Situation, restater: Restater) -> dict[int, Option]:
+    """By id. Cases of the same scope share them, so copy one in depth before it leaves the clinic."""
+    question = "draft", situation.scope_key, restater
+    return {
+        entry.id: entry.remembered(question, partial(draft, Terms(entry, situation.scope), restater))
+        for entry in entries
+    }
 
 
 def draft(terms: Terms, restater: Restater) -> Option:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Self, TypeVar
@@ -42,6 +42,8 @@ class LabelTable:
         for table, add in (("crop_label", self._add_crops), ("target_label", self._add_problems)):
             for row in (row for row in rows if row.table == table):
                 add(row)
+        self.crop_labels = lru_cache(maxsize=1024)(self._crop_labels)
+        self.target_labels = lru_cache(maxsize=4096)(self._target_labels)
 
     @classmethod
     def load(cls, user_folder: Path | None = None, vocabulary: Vocabulary | None = None) -> Self:
@@ -49,13 +51,13 @@ class LabelTable:
         rows = [*shipped_rows(), *user_rows(user_folder, SCHEMA)]
         return cls(rows, vocabulary or Vocabulary.load(user_folder))
 
-    def crop_labels(self, crop: str) -> frozenset[str]:
+    def _crop_labels(self, crop: str) -> frozenset[str]:
         return frozenset(label for label, crops in self._crops.items() if crop in crops)
 
     def crops_under(self, label: str) -> frozenset[str]:
         return frozenset(self._crops.get(label, ()))
 
-    def target_labels(self, crop: str, problem: str) -> frozenset[Pair]:
+    def _target_labels(self, crop: str, problem: str) -> frozenset[Pair]:
         return frozenset(pair for pair, covered in self._targets.items() if (crop, problem) in covered)
 
     def problems_under(self, crop: str, crop_label: str, target_label: str) -> frozenset[str]:

@@ -1,9 +1,10 @@
 """What the formulary stores. A use's facts are kept apart from the evidence that they are held to."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from plantclinic.formulary.written.active_names import find_actives
 from plantclinic.formulary.written.cells import Fault, FieldName, Record, Written
@@ -17,6 +18,9 @@ Authorisation = Literal["authorised", "provisional", "withdrawn"]
 Doubt = Literal["doubtful_unit", "doubtful_dose", "doubtful_measure"]
 Kind = Literal["product", "mixture", "adjuvant"]
 
+Found = TypeVar("Found")
+
+_MOST_REMEMBERED = 12
 ANY_CROP = "*"
 UNLISTED = "unlisted"
 """The kind given to crops that a condition reaches only through "and other ..."."""
@@ -190,6 +194,16 @@ class Entry:
     """The use's own, then its product's, each with its rules."""
     key: str | None = None
     decision: Decision | None = None
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def remembered(self, question: Hashable, work_out: Callable[[], Found]) -> Found:
+        """For what follows from the entry and `question` alone. A changed row is another entry."""
+        found: Found | None = self._memory.get(question)
+        if found is None:
+            if len(self._memory) >= _MOST_REMEMBERED:
+                self._memory.clear()
+            found = self._memory[question] = work_out()
+        return found
 
     @property
     def labels(self) -> tuple[str, str]:

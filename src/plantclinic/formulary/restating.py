@@ -68,9 +68,10 @@ class Restater:
     def source(self, term: Term, situation: Situation) -> Source:
         condition = term.condition
         locator = condition.locator if term.rule.quote else f"{condition.locator}, restated"
-        return Source(
-            document=condition.document, locator=locator, quote=term.rule.quote or self.term(term, situation)
-        )
+        return Source(document=condition.document, locator=locator, quote=self.quote(term, situation))
+
+    def quote(self, term: Term, situation: Situation) -> str:
+        return term.rule.quote or self.term(term, situation)
 
     def lists(self, terms: Terms) -> dict[str, list[str]]:
         """The use's conditions, and what protects the worker, bees and water. No list is left empty where

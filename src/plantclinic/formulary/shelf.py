@@ -1,19 +1,18 @@
 """Reading the registers in force, through one connection and so at one moment."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, select, true, tuple_
 
 from plantclinic.formulary.bans.book import BanBook
+from plantclinic.formulary.entries import Stored
 from plantclinic.formulary.ephy.dialect import Dialect
 from plantclinic.formulary.labels import Pair
-from plantclinic.formulary.records import Condition, Details, Entry, Evidence, Register, Use
+from plantclinic.formulary.records import Details, Entry, Register, Use
 from plantclinic.formulary.reviews import decisions
-from plantclinic.formulary.written.cells import UnreadableError, Written
-from plantclinic.formulary.written.reading import read_conditions, read_use
 from plantclinic.results.options import Decision, Edition
 from plantclinic.results.registers import RegisterInfo
 from plantclinic.store.tables import documents, products, registers, uses
@@ -28,6 +27,7 @@ class Shelf:
         self._connection = connection
         self.dialect = dialect
         self._labels: dict[int, Counter[Pair]] = {}
+        self._products: defaultdict[int, dict[str, str | None]] = defaultdict(dict)
 
     def registers(self, region: str | None = None) -> list[Register]:
         return [each for each in self.sources(region) if not each.of_documents]
@@ -64,13 +64,12 @@ class Shelf:
     def covering(self, register: Register, crop: Crop, problem: Problem | None = None) -> list[Pair]:
         if not register.details.serves(crop.name, problem.name if problem else None):
             return []
-        coverage, pairs = self.dialect.coverage, self.labels(register)
-        crops = {label for label in {pair[0] for pair in pairs} if coverage.crop_fit(register, label, crop)}
-        return [
-            pair
-            for pair in pairs
-            if pair[0] in crops and (problem is None or coverage.target_fit(register, pair, crop, problem))
-        ]
+        coverage, own = self.dialect.coverage, uses.c.register_id == register.id
+        labels = self._connection.scalars(select(uses.c.crop_label).where(own).distinct()).all()
+        crops = [label for label in labels if coverage.crop_fit(register, label, crop)]
+        query = select(uses.c.crop_label, uses.c.target_label).where(own & uses.c.crop_label.in_(crops))
+        pairs = sorted((host, target) for host, target in self._connection.execute(query.distinct()))
+        return [pair for pair in pairs if not problem or coverage.target_fit(register, pair, crop, problem)]
 
     def entries(
         self, register: Register, crop: Crop | None = None, problem: Problem | None = None
@@ -85,9 +84,7 @@ class Shelf:
 
     def by_id(self, ids: Collection[int]) -> dict[int, Entry]:
         """From every source in force, in any region."""
-        ordered = sorted(ids)
-        batches = (ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE))
-        return {entry.id: entry for batch in batches for entry in self._anywhere(uses.c.id.in_(batch))}
+        return {entry.id: entry for batch in _batches(ids) for entry in self._anywhere(uses.c.id.in_(batch))}
 
     def by_key(self, keys: Collection[str]) -> list[Entry]:
         return list(self._anywhere(uses.c.key.in_(keys)))
@@ -113,42 +110,42 @@ class Shelf:
         return decisions(self._connection)
 
     def _anywhere(self, which: ColumnElement[bool]) -> Iterator[Entry]:
-        holding = set(self._connection.scalars(select(uses.c.register_id).where(which).distinct()))
+        rows = self._rows(which)
         for register in self._in_force:
-            yield from self._load(register, which) if register.id in holding else ()
+            yield from self._read(register, [row for row in rows if row.register_id == register.id])
 
     def _load(self, register: Register, which: ColumnElement[bool]) -> list[Entry]:
-        wanted = (uses.c.register_id == register.id) & which
-        statements = select(products).where(
-            (products.c.register_id == register.id)
-            & products.c.registration.in_(select(uses.c.registration).where(wanted))
+        return self._read(register, self._rows((uses.c.register_id == register.id) & which))
+
+    def _rows(self, which: ColumnElement[bool]) -> Sequence[Any]:
+        plain = uses.c.id, uses.c.register_id, uses.c.key, uses.c.registration
+        query = select(*plain, cast(uses.c.facts, Text), cast(uses.c.evidence, Text)).where(which)
+        return self._connection.execute(query.order_by(uses.c.id)).all()
+
+    def _read(self, register: Register, rows: Sequence[Any]) -> list[Entry]:
+        of_product = self._statements(register, {row.registration for row in rows})
+        stored = (
+            Stored(id_, key, self._decisions.get(key) if key else None, facts, evidence, of_product[number])
+            for id_, _, key, number, facts, evidence in rows
         )
-        of_product = {
-            row.registration: [self.dialect.with_rules(Condition.model_validate(c)) for c in row.statements]
-            for row in self._connection.execute(statements)
-        }
-        entries = []
-        for row in self._connection.execute(select(uses).where(wanted).order_by(uses.c.id)):
-            evidence = Evidence.model_validate(row.evidence)
-            if written := evidence.written:
-                use, conditions = _read_again(written, row.facts), read_conditions(written)
-            else:
-                own = [self.dialect.with_rules(evidence.condition)] if evidence.condition else []
-                use, conditions = Use.model_validate(row.facts), (*own, *of_product.get(row.registration, ()))
-            decision = self._decisions.get(row.key) if row.key else None
-            entries.append(Entry(row.id, register, use, evidence, conditions, row.key, decision))
-        return entries
+        return self.dialect.entries.read(register, stored)
+
+    def _statements(self, register: Register, numbers: set[str]) -> dict[str, str | None]:
+        """By registration number. They are most of what a consultation reads, so each is fetched once."""
+        known = self._products[register.id]
+        query = select(products.c.registration, cast(products.c.statements, Text))
+        for batch in _batches(numbers - known.keys()):
+            wanted = (products.c.register_id == register.id) & products.c.registration.in_(batch)
+            known |= dict.fromkeys(batch) | dict(self._connection.execute(query.where(wanted)).all())
+        return known
+
+
+def _batches(values: Collection[Any]) -> Iterator[list[Any]]:
+    ordered = sorted(values)
+    return (ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE))
 
 
 def _register(row: Row[Any]) -> Register:
     details = Details.model_validate(row.details)
     edition = Edition(region=row.region, source=row.source, as_of=row.as_of, kind=details.kind)
     return Register(row.id, edition, row.series, row.starter, details)
-
-
-def _read_again(written: Written, facts: dict[str, Any]) -> Use:
-    """A better reader mends old imports, and one that has learnt to refuse a cell takes its dose away."""
-    try:
-        return read_use(written)
-    except UnreadableError:
-        return Use.model_validate(facts).model_copy(update={"rate": None})

@@ -36,6 +36,24 @@ class Situation:
     used: tuple[Active, ...] | None = None
     job: Job = field(default_factory=Job)
 
+    @cached_property
+    def scope(self) -> "Situation":
+        """Only what decides which of a use's rules hold, and so how its option is worded."""
+        return Situation(
+            date.min,
+            self.region,
+            self.crop,
+            self.crop_kind,
+            self.crop_placed,
+            self.problem,
+            setting=self.setting,
+        )
+
+    @cached_property
+    def scope_key(self) -> str:
+        """Equality would overlook the narrower name that the user gave."""
+        return repr(self.scope)
+
     @property
     def law(self) -> Law | None:
         return law_of(self.region) if self.region else None
@@ -72,14 +90,29 @@ class Terms:
     entry: Entry
     situation: Situation
 
-    @cached_property
+    @property
     def all(self) -> list[Term]:
+        return self._holding[0]
+
+    @cached_property
+    def _holding(self) -> tuple[list[Term], dict[str, list[Term]]]:
+        """The terms, and the same by their codes."""
+        scope = self.situation.scope
+        return self.entry.remembered(
+            ("terms", self.situation.scope_key), Terms(self.entry, scope)._sorted_out
+        )
+
+    def _sorted_out(self) -> tuple[list[Term], dict[str, list[Term]]]:
         found = ((rule, condition) for condition in self.entry.conditions for rule in condition.rules)
-        return [
+        terms = [
             Term(self._for_problem(rule), condition, certain=fit == "yes")
             for rule, condition in found
             if (fit := self._fit(rule)) != "no"
         ]
+        by_code: dict[str, list[Term]] = {}
+        for term in terms:
+            by_code.setdefault(term.rule.code, []).append(term)
+        return terms, by_code
 
     @cached_property
     def setting(self) -> Setting | None:
@@ -89,19 +122,12 @@ class Terms:
             return self.situation.setting
         return "greenhouse" if "only_greenhouse" in codes else "field"
 
-    @property
+    @cached_property
     def hazards(self) -> list[str]:
         return sorted({term.rule.names[0] for term in self.of("hazard")})
 
     def of(self, *codes: str) -> list[Term]:
-        return [term for code in codes for term in self._by_code.get(code, ())]
-
-    @cached_property
-    def _by_code(self) -> dict[str, list[Term]]:
-        found: dict[str, list[Term]] = {}
-        for term in self.all:
-            found.setdefault(term.rule.code, []).append(term)
-        return found
+        return [term for code in codes for term in self._holding[1].get(code, ())]
 
     def _for_problem(self, rule: Rule) -> Rule:
         """A limit against one target is the limit, where that target is the problem."""

@@ -6,11 +6,11 @@ from plantclinic.formulary.ageing import age_warnings, older_than
 from plantclinic.formulary.bans.forms import may_mean
 from plantclinic.formulary.bans.marks import Marks
 from plantclinic.formulary.critic.review import LASTING_CHECKS, review
-from plantclinic.formulary.drafting import draft
+from plantclinic.formulary.drafting import drafts_of
 from plantclinic.formulary.records import Register
 from plantclinic.formulary.restating import Restater
 from plantclinic.formulary.shelf import Shelf
-from plantclinic.formulary.situation import Situation, Terms
+from plantclinic.formulary.situation import Situation
 from plantclinic.results.base import Note
 from plantclinic.results.similar import ActiveCheck, Standing
 from plantclinic.vocabulary import Active
@@ -90,7 +90,7 @@ class Standings:
         restater = Restater(self._vocabulary, self._wording)
         crop, problem = situation.crop, situation.problem
         entries = [entry for register in self.registers for entry in shelf.entries(register, crop, problem)]
-        drafts = {entry.id: draft(Terms(entry, situation), restater) for entry in entries}
+        drafts = drafts_of(entries, situation, restater)
         verdicts = review(drafts, situation, shelf, restater, _CHECKS)
         return [
             entry.use.actives_in(self._vocabulary) for entry in entries if not verdicts[entry.id].rejection

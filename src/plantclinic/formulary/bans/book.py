@@ -1,18 +1,19 @@
 """All that is banned, listed or blocked for one region at one moment, and what of it reaches a pesticide."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 from sqlalchemy import Connection
 
 from plantclinic.formulary.bans import formulations
-from plantclinic.formulary.bans.clues import Clue, clues
+from plantclinic.formulary.bans.aliases import Alias, aliases
+from plantclinic.formulary.bans.clues import Clue
 from plantclinic.formulary.bans.crops import CropClasses, crop_classes, worst
-from plantclinic.formulary.bans.forms import identities, identity, relatives
+from plantclinic.formulary.bans.forms import identity, relatives
 from plantclinic.formulary.bans.stored import all_blocks, lists_in_force
 from plantclinic.formulary.situation import Fit
 from plantclinic.results.bans import BanList, Block
@@ -50,18 +51,11 @@ class Ruling:
         return self.certain and self.ban.effect == "reject"
 
 
-class _Alias(NamedTuple):
-    name: str
-    identity: str
-    clue: Clue | None = None
-
-
 class BanBook:
     def __init__(self, lists: Sequence[BanList], blocks: Sequence[Block], vocabulary: Vocabulary) -> None:
         self.lists = lists
         self.blocks = blocks
         self.vocabulary = vocabulary
-        self._identities: dict[Active, set[str]] = {}
 
     @classmethod
     def open(cls, connection: Connection, region: str | None, vocabulary: Vocabulary) -> Self:
@@ -105,32 +99,12 @@ class BanBook:
                     found.setdefault(ban, Ruling(active.name, ban, certain=False, by_kinship=True))
         return sorted(found.values(), key=lambda ruling: (not ruling.rejects, ruling.ban.effect))
 
-    def _blocked_as(self, pesticide: Pesticide) -> _Alias | None:
-        aliases = self._known_as(pesticide) if self._blocks else ()
-        return next((alias for alias in aliases if alias.identity in self._blocks), None)
+    def _blocked_as(self, pesticide: Pesticide) -> Alias | None:
+        known = self._known_as(pesticide) if self._blocks else ()
+        return next((alias for alias in known if alias.identity in self._blocks), None)
 
-    def _known_as(self, pesticide: Pesticide) -> Iterator[_Alias]:
-        """Each of its names, with each identity that a ban or a block may have for it; the surest first."""
-        for active in pesticide.actives:
-            yield from self._aliases(active)
-        yield from (_Alias(name, identity(name, self.vocabulary)) for name in pesticide.names)
-        for clue in sorted(self._clues(pesticide), key=lambda clue: clue.is_guess):
-            yield from self._aliases(clue.active, clue)
-
-    def _aliases(self, active: Active, clue: Clue | None = None) -> Iterator[_Alias]:
-        if active not in self._identities:
-            self._identities[active] = identities(active, self.vocabulary)
-        return (_Alias(active.name, each, clue) for each in sorted(self._identities[active]))
-
-    def _clues(self, pesticide: Pesticide) -> Iterator[Clue]:
-        reader = clues(self.vocabulary)
-        unread = [each.name for each in pesticide.actives if not self.vocabulary.find_active(each.name)]
-        for name in unread:
-            yield from (
-                reader.in_part(name) if len(pesticide.actives) > 1 else reader.in_name(name, loosely=True)
-            )
-        for name in pesticide.names[:1]:
-            yield from reader.in_name(name, loosely=bool(unread) or not pesticide.actives)
+    def _known_as(self, pesticide: Pesticide) -> Sequence[Alias]:
+        return aliases(self.vocabulary).of(tuple(pesticide.actives), tuple(pesticide.names))
 
     def _fit(self, ban: Ban, pesticide: Pesticide, crops: Sequence[Crop], today: date) -> Fit:
         if ban.since and ban.since > today:

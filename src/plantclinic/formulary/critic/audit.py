@@ -14,13 +14,19 @@ from plantclinic.results.options import Option
 
 
 def source(hearing: Hearing) -> Iterator[Finding]:
-    option = hearing.option
-    shown = dict(option) | dict(option.safety)
+    """A draft that has passed is not audited again. An option for release is a new copy, and always is."""
+    option, question = hearing.option, ("audited", hearing.situation.scope_key, hearing.restater)
+    passed: list[Option] = hearing.terms.entry.remembered(question, list)
+    if any(option is each for each in passed):
+        return
+    shown = vars(option) | vars(option.safety)
     wrong = [name for name, value in _wording(hearing).items() if shown[name] != value]
     wrong += wrong_fields(hearing) if hearing.terms.entry.evidence.written else _wrong_figures(hearing, shown)
     wrong += [] if mix_holds(option, hearing.terms) else ["mix"]
     if wrong:
         yield hearing.reject("differs_from_source", fields=", ".join(wrong))
+    elif not option.checks and option.mix is None:
+        passed[:] = [option]
 
 
 def _wrong_figures(hearing: Hearing, shown: dict[str, object]) -> Iterator[str]:
@@ -103,7 +109,7 @@ def _citations_hold(hearing: Hearing, figures: list[str]) -> bool:
 def _cites(hearing: Hearing, name: str) -> bool:
     terms, option = hearing.terms, hearing.option
     cited, cell = option.sources[name], terms.entry.evidence.cell
-    value = option.dose.max if name == "dose" and option.dose else (dict(option) | dict(option.safety))[name]
+    value = option.dose.max if name == "dose" and option.dose else (vars(option) | vars(option.safety))[name]
     for column in (name, "phi_stage") if name == "last_stage" else (name,):
         place = terms.entry.cite(column)
         if place and (place.document, place.locator) == (cited.document, cited.locator):

@@ -74,8 +74,12 @@ def review(
 def _reread(entry: Entry, shelf: Shelf) -> Entry:
     if entry.evidence.written:
         return entry
-    use = shelf.dialect.reread(entry.evidence)
-    return replace(entry, use=use.model_copy(update={"doubt": entry.use.doubt}))
+
+    def from_its_row() -> Entry:
+        use = shelf.dialect.reread(entry.evidence)
+        return replace(entry, use=use.model_copy(update={"doubt": entry.use.doubt}))
+
+    return entry.remembered("reread", from_its_row)
 
 
 def _family(terms: Terms) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from plantclinic.formulary.coverage import Coverage
+from plantclinic.formulary.entries import EntryReader
 from plantclinic.formulary.ephy.cells import read_use
 from plantclinic.formulary.ephy.lexicon import CropLexicon
 from plantclinic.formulary.ephy.phrasebook import phrases_file
@@ -32,6 +33,7 @@ class Dialect:
         self.vocabulary = vocabulary
         self.labels = labels
         self._rules = lru_cache(maxsize=20_000)(self._read)
+        self.entries = EntryReader(self.with_rules)
 
     @cached_property
     def coverage(self) -> Coverage:
