@@ -22,8 +22,6 @@ from plantclinic.clinic.checkup.findings import Finding, guarded
 from plantclinic.clinic.checkup.local_models import local_models
 from plantclinic.clinic.checkup.own_files import written_files
 from plantclinic.clinic.checkup.running import checkup
-from plantclinic.models.checkpoints import DEFAULT
-from plantclinic.models.conversion import image_model_path
 from plantclinic.progress import silent
 from plantclinic.settings import Settings
 
@@ -168,11 +166,11 @@ def test_a_file_that_is_never_read_is_pointed_out(home):
 
 def test_damaged_local_models_each_fail(home, tmp_path):
     damaged = [home / "photos/head.npz", home / "tagger/manifest.json", home / "encoders/in-use"]
-    for file in (*damaged, image_model_path(DEFAULT, tmp_path / "cache")):
+    for file in damaged:
         file.parent.mkdir(parents=True)
         file.write_text("damaged")
     found = list(local_models(Settings(search_encoder=str(tmp_path), reranker="fictional/reranker")))
-    failed = ["image encoder", "search encoder", "photo classifier", "case encoder", "entity tagger"]
+    failed = ["search encoder", "photo classifier", "case encoder", "entity tagger"]
     assert [each.name for each in found if each.status == "failed"] == failed
     assert "reranker warning" in told(found)
     assert "The check ended" not in told(found)

@@ -51,6 +51,16 @@ def test_a_folder_converts_once_and_counts_as_the_same_encoder(tmp_path, speckle
     assert steps == [("Converting the image encoder", 0, 1), ("Converting the image encoder", 1, 1)]
 
 
+def test_a_photo_that_comes_twice_is_encoded_once(speckled, monkeypatch):
+    encoder, runs = ImageEncoder(Settings()), []
+    run = encoder.session.run
+    monkeypatch.setattr(encoder.session, "run", lambda *given: runs.append(given) or run(*given))
+    first, again, other = (encoder.encode(speckled((60, 150, 60), seed)) for seed in (0, 0, 1))
+    assert len(runs) == 2
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
 def test_the_vector_is_close_to_pytorchs(encoder, shared_data):
     transformers = pytest.importorskip("transformers", reason="needs the train extra")
     import torch

@@ -89,13 +89,6 @@ def test_a_copy_in_a_folder_is_the_same_encoder(encoder, tmp_path):
     assert np.array_equal(copy.encode(TEXTS[:4]), encoder.encode(TEXTS[:4]))
     assert steps == [("Converting the text encoder", 0, 1), ("Converting the text encoder", 1, 1)]
 
-    [converted] = settings.cache.rglob("model.onnx")
-    damaged = tmp_path / "damaged" / converted.relative_to(settings.cache)
-    damaged.parent.mkdir(parents=True)
-    damaged.write_bytes(b"cut short")
-    with pytest.raises(ModelError, match="delete it to have it made anew"):
-        stock_encoder(Settings(cache=tmp_path / "damaged")).encode(["wilt"])
-
 
 def test_an_unusable_folder_is_explained(tmp_path):
     def encode(name):

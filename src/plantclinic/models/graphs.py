@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from onnx import GraphProto, TensorProto
+    from onnx import GraphProto, NodeProto, TensorProto
 
 TRANSPOSED = "transposed"
 """Marks a weight that the graph wants transposed. A Transpose node would hide it from the quantiser."""
@@ -33,6 +33,16 @@ def bind(graph: "GraphProto", weights: Weights) -> None:
     """Fills the slots that are still empty, at full precision."""
     for slot in empty_slots(graph).values():
         slot.raw_data = weight_for(slot, weights).tobytes()
+
+
+def replace_nodes(graph: "GraphProto", nodes: list["NodeProto"]) -> None:
+    """The slots that the new nodes do not read go too."""
+    del graph.node[:]
+    graph.node.extend(nodes)
+    read = {name for node in nodes for name in node.input}
+    for index in reversed(range(len(graph.initializer))):
+        if graph.initializer[index].name not in read:
+            del graph.initializer[index]
 
 
 def rename_weights(graph: "GraphProto", names: Mapping[str, str]) -> None:

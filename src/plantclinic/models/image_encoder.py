@@ -1,7 +1,8 @@
 """A photo in, a vector out: DINOv2 on ONNX Runtime."""
 
 import math
-from functools import cached_property
+import threading
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from plantclinic.models.checkpoints import Checkpoint, find_checkpoint
-from plantclinic.models.conversion import converted_image_model
+from plantclinic.models.conversion import MODEL_FILE, converted
 from plantclinic.models.runtime import open_session
 from plantclinic.progress import Progress, silent
 from plantclinic.settings import Settings
@@ -21,6 +22,8 @@ PATCH = 14
 PATCHES = 256
 MAX_ASPECT = 8
 
+_PHOTOS_REMEMBERED = 32
+"""A case's photos are looked at again before they go to a vision model, and users send one twice."""
 _MEAN = np.array([0.485, 0.456, 0.406], dtype=np.float32)
 _DEVIATION = np.array([0.229, 0.224, 0.225], dtype=np.float32)
 
@@ -34,9 +37,14 @@ class Encoder(Protocol):
 
 
 class ImageEncoder:
+    """Loads its model on first use. Threads may share it."""
+
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings = settings
         self._progress = progress
+        self._session: Any = None
+        self._loading = threading.Lock()
+        self._remembered = lru_cache(_PHOTOS_REMEMBERED)(self._vector)
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
@@ -51,14 +59,22 @@ class ImageEncoder:
 
         One photo a run: int8 ranges are set for each run, so in a batch a photo would change its neighbours.
         """
-        layers = self._session.run(None, {"pixels": pixels(image)})
+        resized = _resized(image)
+        return self._remembered(resized.size, resized.tobytes()).copy()
+
+    def _vector(self, size: tuple[int, int], levels: bytes) -> NDArray[np.float32]:
+        layers = self.session.run(None, {"pixels": _normalised(Image.frombytes("RGB", size, levels))})
         parts = [part for (tokens,) in layers for part in (tokens[0], tokens[1:].std(axis=0))]
         return np.concatenate(parts, dtype=np.float32)
 
-    @cached_property
-    def _session(self) -> Any:
-        path = converted_image_model(self.checkpoint, self._settings.cache, self._progress)
-        return open_session(path, f"Cannot load the image encoder {path}: delete it to have it made anew.")
+    @property
+    def session(self) -> Any:
+        with self._loading:
+            if self._session is None:
+                folder, on_gpu = converted(self.checkpoint, self._settings.cache, self._progress)
+                failure = f"Cannot load the image encoder {folder}: delete it to have it made anew."
+                self._session = open_session(folder / MODEL_FILE, failure, on_gpu=on_gpu)
+        return self._session
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:
@@ -68,7 +84,14 @@ def patch_grid(width: int, height: int) -> tuple[int, int]:
 
 
 def pixels(image: Image.Image) -> NDArray[np.float32]:
+    return _normalised(_resized(image))
+
+
+def _resized(image: Image.Image) -> Image.Image:
     columns, rows = patch_grid(*image.size)
-    resized = image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC)
+    return image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC)
+
+
+def _normalised(resized: Image.Image) -> NDArray[np.float32]:
     levels = (np.asarray(resized, dtype=np.float32) / 255 - _MEAN) / _DEVIATION
     return np.ascontiguousarray(levels.transpose(2, 0, 1)[None], dtype=np.float32)

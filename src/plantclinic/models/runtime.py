@@ -1,14 +1,43 @@
 """Opens a model on ONNX Runtime, quietly."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from plantclinic.errors import ModelError
 
+_CPU, _GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
+# TensorFloat-32 keeps ten bits of each factor.
+_GPU_FIRST = [(_GPU, {"use_tf32": 0}), _CPU]
 
-def open_session(path: Path, failure: str, *, threads: int = 0) -> Any:
+
+def open_session(path: Path, failure: str, *, threads: int = 0, on_gpu: bool = False) -> Any:
     """`threads` is for each run; 0 takes every core."""
+    try:
+        return _session(path, threads, _GPU_FIRST if on_gpu else [_CPU])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise ModelError(failure) from error
+
+
+@cache
+def has_gpu() -> bool:
+    """A build for CUDA lists it even where there is no card or driver, so a model of one node is tried."""
+    import onnxruntime
+
+    if _GPU not in onnxruntime.get_available_providers():
+        return False
+    from onnx import parser
+
+    text = '<ir_version: 9, opset_import: ["" : 20]> trial (float[1] x) => (float[1] y) { y = Relu(x) }'
+    return _GPU in _session(parser.parse_model(text).SerializeToString(), 1, _GPU_FIRST).get_providers()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _session(model: Path | bytes, threads: int, providers: list[Any]) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -16,11 +45,4 @@ def open_session(path: Path, failure: str, *, threads: int = 0) -> Any:
     options.log_severity_level = 4
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        raise ModelError(failure) from error
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return onnxruntime.InferenceSession(model, options, providers=providers)

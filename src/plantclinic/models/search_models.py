@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plantclinic.errors import ModelError
+from plantclinic.models.cache import made_once
 from plantclinic.models.checkpoints import ENGLISH, PINNED, RERANKER, TEXT, Family, find_checkpoint
-from plantclinic.models.conversion import made_once
+from plantclinic.models.conversion import Runnable
 from plantclinic.models.text_encoder import STOCK_MAX_TOKENS, OnnxTextEncoder, converted_encoder
 from plantclinic.models.training.extra import HOW_TO_INSTALL, has_train_extra, quiet_libraries
 from plantclinic.models.training.sources import pretrained_folder, weight_files
@@ -122,5 +123,5 @@ def _exported(
 
     remedy = "delete it to have it made anew"
     return OnnxTextEncoder(
-        identity, max_tokens, lambda: made_once(settings.cache, identity, role, write), remedy
+        identity, max_tokens, lambda: Runnable(made_once(settings.cache, identity, role, write)), remedy
     )

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from plantclinic.errors import ModelError
 from plantclinic.models.checkpoints import TEXT, Checkpoint, find_checkpoint
-from plantclinic.models.conversion import converted_text_model
+from plantclinic.models.conversion import Runnable, converted
 from plantclinic.models.text_runner import TextRunner
 from plantclinic.progress import Progress, silent
 from plantclinic.settings import Settings
@@ -58,11 +58,11 @@ class Manifest(BaseModel):
 class OnnxTextEncoder:
     """Loads its model on first use. Threads may share it."""
 
-    def __init__(self, identity: str, max_tokens: int, folder: Callable[[], Path], remedy: str) -> None:
+    def __init__(self, identity: str, max_tokens: int, model: Callable[[], Runnable], remedy: str) -> None:
         self.identity = identity
         self.max_tokens = max_tokens
         """What follows this many tokens of a text is not read. The two that mark its ends count."""
-        self._folder, self._remedy = folder, remedy
+        self._model, self._remedy = model, remedy
         self._runner: TextRunner | None = None
         self._loading = threading.Lock()
 
@@ -70,7 +70,7 @@ class OnnxTextEncoder:
     def runner(self) -> TextRunner:
         with self._loading:
             if self._runner is None:
-                self._runner = _shared_runner(self.identity, self._folder(), self.max_tokens, self._remedy)
+                self._runner = _shared_runner(self.identity, self._model(), self.max_tokens, self._remedy)
         return self._runner
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -81,9 +81,9 @@ class OnnxTextEncoder:
 
 
 @lru_cache(maxsize=4)
-def _shared_runner(identity: str, folder: Path, max_tokens: int, remedy: str) -> TextRunner:
+def _shared_runner(identity: str, model: Runnable, max_tokens: int, remedy: str) -> TextRunner:
     """A model takes seconds to load, and a program may open many clinics."""
-    return TextRunner(folder, max_tokens, remedy)
+    return TextRunner(model.folder, max_tokens, remedy, on_gpu=model.on_gpu)
 
 
 def stock_encoder(settings: Settings, progress: Progress = silent) -> OnnxTextEncoder:
@@ -98,11 +98,11 @@ def converted_encoder(
     return OnnxTextEncoder(
         identity,
         max_tokens,
-        lambda: converted_text_model(checkpoint, identity, cache, progress),
+        lambda: converted(checkpoint, cache, progress),
         "delete it to have it made anew",
     )
 
 
 def exported_encoder(folder: Path) -> OnnxTextEncoder:
     manifest = Manifest.read(folder)
-    return OnnxTextEncoder(manifest.identity, manifest.max_tokens, lambda: folder, "train it again")
+    return OnnxTextEncoder(manifest.identity, manifest.max_tokens, lambda: Runnable(folder), "train it again")

@@ -16,13 +16,15 @@ from plantclinic.models.tokenizer import Input, Tokenizer
 
 _TOKENS_A_RUN = 256
 """More is no faster, as the activations then leave the processor's cache."""
+_TOKENS_A_RUN_ON_GPU = 8192
 _TEXTS_AT_ONCE = 4096
 
 
 class TextRunner:
-    def __init__(self, folder: Path, max_tokens: int, remedy: str) -> None:
+    def __init__(self, folder: Path, max_tokens: int, remedy: str, *, on_gpu: bool = False) -> None:
         self._failure = f"Cannot use the text encoder in {folder}: {remedy}."
-        self._session = open_session(folder / MODEL_FILE, self._failure, threads=1)
+        self._session = open_session(folder / MODEL_FILE, self._failure, threads=1, on_gpu=on_gpu)
+        self._tokens_a_run = _TOKENS_A_RUN_ON_GPU if on_gpu else _TOKENS_A_RUN
         self._width: int = self._session.get_outputs()[0].shape[1]
         try:
             self.tokenizer = Tokenizer(folder / TOKENIZER_FILE, max_tokens)
@@ -46,9 +48,10 @@ class TextRunner:
 
     def _encoded(self, texts: list[Input]) -> Iterator[tuple[Input, NDArray[np.float32]]]:
         tokens = self.tokenizer.tokens(texts)
-        batches = _batches_of_equal_length(tokens)
+        batches = _batches_of_equal_length(tokens, self._tokens_a_run)
         with ThreadPoolExecutor(cores()) as pool:
-            runs = pool.map(self._run, ([tokens[index] for index in batch] for batch in batches))
+            each = map if len(batches) == 1 else pool.map
+            runs = each(self._run, ([tokens[index] for index in batch] for batch in batches))
             for batch, vectors in zip(batches, runs, strict=True):
                 yield from zip((texts[index] for index in batch), vectors, strict=True)
 
@@ -60,13 +63,13 @@ class TextRunner:
         return np.asarray(vectors)
 
 
-def _batches_of_equal_length(tokens: list[list[int]]) -> list[list[int]]:
+def _batches_of_equal_length(tokens: list[list[int]], tokens_a_run: int) -> list[list[int]]:
     """No text is padded, so the graph needs no mask and does no work in vain."""
     by_length = defaultdict(list)
     for index, ids in enumerate(tokens):
         by_length[len(ids)].append(index)
     batches: list[list[int]] = []
     for length, indexes in sorted(by_length.items(), reverse=True):
-        size = max(1, _TOKENS_A_RUN // max(1, length))
+        size = max(1, tokens_a_run // max(1, length))
         batches += (indexes[start : start + size] for start in range(0, len(indexes), size))
     return batches

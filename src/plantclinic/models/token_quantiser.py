@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from onnx import GraphProto, ModelProto, NodeProto, TensorProto, numpy_helper
 from onnx.helper import make_node, make_opsetid
 
-from plantclinic.models.graphs import Weights, bind, empty_slots, weight_for
+from plantclinic.models.graphs import Weights, bind, empty_slots, replace_nodes, weight_for
 
 _RUNTIME = "com.microsoft"
 _MATRIX_LEVELS = 63  # Full-range weights overflow on processors without VNNI.
@@ -24,12 +24,7 @@ _BLOCK = 4096
 def bind_quantised(model: ModelProto, weights: Weights) -> None:
     rewriter = _Rewriter(model.graph, weights)
     nodes = [new for node in model.graph.node for new in rewriter.replacements(node)]
-    del model.graph.node[:]
-    model.graph.node.extend(nodes)
-    read = {name for node in nodes for name in node.input}
-    for index in reversed(range(len(model.graph.initializer))):
-        if model.graph.initializer[index].name not in read:
-            del model.graph.initializer[index]
+    replace_nodes(model.graph, nodes)
     bind(model.graph, weights)
     model.opset_import.append(make_opsetid(_RUNTIME, 1))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from plantclinic.cases.encoders import Encoders
 from plantclinic.clinic.checkup.findings import Finding, guarded
@@ -11,10 +10,10 @@ from plantclinic.diagnosis.library import Library
 from plantclinic.errors import ModelError
 from plantclinic.knowledge.tagging.shelf import TaggerShelf, identity_of
 from plantclinic.models import checkpoints, search_models
+from plantclinic.models.cache import is_whole
 from plantclinic.models.checkpoints import ENGLISH, IMAGE, PINNED, RERANKER, TEXT, Checkpoint, Family
-from plantclinic.models.conversion import image_model_path, text_model_path
+from plantclinic.models.conversion import converted_folder
 from plantclinic.models.image_encoder import ImageEncoder
-from plantclinic.models.runtime import open_session
 from plantclinic.models.text_encoder import STOCK_MAX_TOKENS, converted_encoder
 from plantclinic.models.training.extra import HOW_TO_INSTALL, has_train_extra
 from plantclinic.models.training.sources import local_folder
@@ -42,7 +41,7 @@ def local_models(settings: Settings) -> Iterator[Finding]:
 
 def _stock(name: str | None, family: Family, settings: Settings) -> Iterator[Finding]:
     checkpoint = checkpoints.find_checkpoint(name, family)
-    if _loads(checkpoint, settings.cache):
+    if _loads(checkpoint, settings):
         yield Finding(family.role, "ok", f"{checkpoint.name} is converted, and loads.")
     elif checkpoints.is_fetched(checkpoint, settings.cache / "downloads"):
         yield Finding(family.role, "ok", f"{checkpoint.name} {_UNCONVERTED}")
@@ -50,13 +49,13 @@ def _stock(name: str | None, family: Family, settings: Settings) -> Iterator[Fin
         yield Finding(family.role, "warning", f"{checkpoint.name} {_MISSING}")
 
 
-def _loads(checkpoint: Checkpoint, cache: Path) -> bool:
+def _loads(checkpoint: Checkpoint, settings: Settings) -> bool:
+    """A damaged conversion counts as none, since its first use mends it."""
+    if not is_whole(converted_folder(checkpoint, settings.cache)):
+        return False
     if checkpoint.family == IMAGE:
-        path = image_model_path(checkpoint, cache)
-        failure = f"Cannot load {path}: delete it to have it made anew."
-        return path.exists() and bool(open_session(path, failure))
-    encoder = converted_encoder(checkpoint, STOCK_MAX_TOKENS, cache, silent)
-    return text_model_path(checkpoint, encoder.identity, cache).exists() and bool(encoder.runner)
+        return bool(ImageEncoder(settings).session)
+    return bool(converted_encoder(checkpoint, STOCK_MAX_TOKENS, settings.cache, silent).runner)
 
 
 def _search_encoder(settings: Settings) -> Iterator[Finding]:
@@ -85,7 +84,7 @@ def _exported(role: str, name: str, settings: Settings) -> Finding:
         model = search_models.reranker(settings, silent).model
     else:
         model = search_models.chosen_encoder(name, settings, silent).model
-    if (settings.cache / "encoders" / model.identity).exists() and model.runner:
+    if is_whole(settings.cache / "encoders" / model.identity) and model.runner:
         return Finding(role, "ok", f"{name} is converted, and loads.")
     if has_train_extra():
         return Finding(role, "ok", f"{name} {_UNCONVERTED}")
