@@ -19,6 +19,8 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # Here, since fixtures that outlive a test are made before `home`.
 os.environ.pop("PLANTCLINIC_DATABASE_URL", None)
+# A test that walks every route starts an update too. With this address it fails, and asks no one.
+os.environ["PLANTCLINIC_EPHY_URL"] = "nowhere:"
 
 
 def pytest_runtest_setup(item):

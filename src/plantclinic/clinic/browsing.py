@@ -143,7 +143,8 @@ class Browser:
         case = Case(region=search.region, crop=search.crop, problem=search.problem)
         situation, stubs = listed_situation(self._parts, case), []
         for source in view.shelf.sources(search.region):
-            pairs = situation.crop and {*view.shelf.covering(source, situation.crop, situation.problem)}
+            crop = situation.crop
+            pairs = {*view.shelf.covering(source, crop, situation.problem)} if crop else None
             stubs += [stub for stub in self._outline(view, source) if pairs is None or stub.labels in pairs]
         stubs.sort()
         return situation, stubs, stubs

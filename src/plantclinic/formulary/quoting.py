@@ -1,9 +1,9 @@
 """An entry's cells, each with the place where it stands in its stored document."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from plantclinic.formulary.records import Entry
 from plantclinic.formulary.written.cells import Cell, FieldName
@@ -34,17 +34,17 @@ def quotes_of(entry: Entry, connection: Connection) -> list[Quote]:
     )
     stored = {row.sha256: row for row in connection.execute(quoted)} if entry.register.of_documents else {}
     return [
-        Quote(field, cell, row.id, _span(cell, row))
+        Quote(field, cell, row.id, _span(cell, row.text, row.page_starts))
         if (row := stored.get(cell.sha256))
         else Quote(field, cell, None, None)
         for field, cell in cells
     ]
 
 
-def _span(cell: Cell, document: Row[Any]) -> Span | None:
-    start, end = _bounds(cell.place, document.text, document.page_starts)
+def _span(cell: Cell, text: str, page_starts: list[tuple[int, int]]) -> Span | None:
+    start, end = _bounds(cell.place, text, page_starts)
     words = re.compile(r"\s+".join(map(re.escape, cell.source.quote.split())))
-    found = [each for each in words.finditer(document.text) if each.start() < end and each.end() > start]
+    found = [each for each in words.finditer(text) if each.start() < end and each.end() > start]
     return (found[0].start(), found[-1].end()) if found else None
 
 

@@ -19,6 +19,7 @@ from plantclinic.web.consult import names
 from plantclinic.web.consult import pages as consult_pages
 from plantclinic.web.consult import posts as consult_posts
 from plantclinic.web.failures import Failure, handle_failures
+from plantclinic.web.formulary import routes as formulary
 from plantclinic.web.jobs import api as jobs_api
 from plantclinic.web.jobs import pages as jobs_pages
 from plantclinic.web.jobs.dispatcher import Dispatcher
@@ -32,6 +33,7 @@ PAGES: list[APIRouter] = [
     consult_pages.router,
     consult_posts.router,
     names.router,
+    *formulary.PAGES,
     jobs_pages.router,
     access_pages.router,
     user_pages.router,
@@ -39,6 +41,7 @@ PAGES: list[APIRouter] = [
 API: list[APIRouter] = [
     consult_api.router,
     consult_api.uploads,
+    *formulary.API,
     jobs_api.router,
     access_api.router,
 ]

@@ -1,4 +1,9 @@
 """What a job can be. Each has a message job_kind_KIND, and a template jobs/KIND.html for its `result`."""
 
-KINDS: dict[str, str] = {}
+KINDS: dict[str, str] = {
+    "register_import": "plantclinic.web.formulary.jobs.register_import",
+    "register_update": "plantclinic.web.formulary.jobs.register_update",
+    "formulary_build": "plantclinic.web.formulary.jobs.formulary_build",
+    "ban_import": "plantclinic.web.formulary.jobs.ban_import",
+}
 """The module whose `run(clinic, files, options)` does it. It must be safe to kill, and to run again."""

@@ -1,0 +1,1 @@
+"""Registers, entries from documents and their review, bans and blocks."""

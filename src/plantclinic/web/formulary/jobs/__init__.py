@@ -1,0 +1,1 @@
+"""The formulary's long work. Each module is one kind of job."""
