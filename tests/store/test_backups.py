@@ -202,6 +202,14 @@ def test_a_backup_that_would_fill_the_disk_is_not_unpacked(backup, home, monkeyp
         restore(backup, home, None)
 
 
+@pytest.mark.parametrize("change", ["snapshot_version = 'one'", "day = 'soon'", "snapshot = '{'"])
+def test_no_backup_is_made_that_could_not_be_restored(filled, home, tmp_path, change):
+    with closing(Database(shutil.copytree(filled, home))) as database, database.writing() as connection:
+        connection.exec_driver_sql(f"UPDATE turns SET {change}")
+    with pytest.raises(StoreError, match="turns holds a value that does not fit"):
+        back_up(home, None, tmp_path / "backup.zip")
+
+
 def test_a_backup_that_fails_leaves_no_file_and_replaces_none(original, backup, tmp_path, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

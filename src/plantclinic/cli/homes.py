@@ -36,7 +36,7 @@ def restore(file: Archive, as_json: AsJson = False) -> None:
     with _running(as_json) as (settings, bars):
         manifest = restore(file, settings.home, settings.database_url, bars)
     done = f"Restored {_held(manifest)} of {manifest.made:%Y-%m-%d, %H:%M} UTC into {settings.home}."
-    _tell(manifest, as_json, f"{done}\nNow run `plantclinic cases index` and `plantclinic knowledge index`.")
+    _tell(manifest, as_json, f"{done}\nNow build its indexes with `plantclinic index`.")
 
 
 @app.command()

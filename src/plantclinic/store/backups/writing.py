@@ -1,7 +1,7 @@
 """Backing up a home as it was at one moment, without holding up its writers."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import SecretStr
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table
 
 from plantclinic.drafts import replacing
 from plantclinic.errors import InputError, StoreError
@@ -29,7 +29,7 @@ from plantclinic.store.backups.format import (
     tables_in,
 )
 from plantclinic.store.database import refuse_newer
-from plantclinic.store.rows import Tally, count_rows, last_key, read_rows
+from plantclinic.store.rows import Row, Tally, count_rows, last_key, read_rows
 from plantclinic.store.schema import version_in
 
 _TRIES, _PAUSE_SECONDS = 120, 0.5
@@ -109,10 +109,18 @@ def _write_tables(
     }
     tally = Tally("Packing rows", sum(entry.rows for entry in entries.values()), progress)
     for table in tables:
-        codec = row_codec(table)
-        with archive.open(table_member(table.name), "w", force_zip64=True) as member:
-            member.writelines(codec.dump_json(row) + b"\n" for row in tally.of(read_rows(connection, table)))
+        _write_table(table, tally.of(read_rows(connection, table)), archive)
     return entries
+
+
+def _write_table(table: Table, rows: Iterable[Row], archive: ZipFile) -> None:
+    codec = row_codec(table)
+    try:
+        with archive.open(table_member(table.name), "w", force_zip64=True) as member:
+            member.writelines(codec.dump_json(row, warnings="error") + b"\n" for row in rows)
+    except (ValueError, TypeError) as error:
+        # SQLite lets another program store anything anywhere. A restore would be too late to find that out.
+        raise StoreError(f"The table {table.name} holds a value that does not fit its column.") from error
 
 
 def _unwritable(place: Path, error: OSError) -> StoreError:
