@@ -102,6 +102,9 @@ class Finisher:
                 draft.awaited = "plant"
             else:
                 draft.closing.append(self.context.say("answer_not_in_register", region=self._region))
+        elif self._wants_pesticide and draft.status == "unknown" and not (self._region or draft.awaited):
+            draft.questions.append(wording.note("ask_region"))
+            draft.awaited = "region"
         return draft
 
     def _marked(self, draft: Draft, marker: Marker) -> tuple[list[Line], list[Line]]:

@@ -64,9 +64,9 @@ class Library:
             parts.database, parts.vocabulary, self.graph, self.indexes, parts.settings, parts.progress
         )
 
-    def search(self, query: Query, region: str | None) -> SearchResult:
-        """Pesticides are checked for `region`."""
-        wording = Wording(query.language)
+    def search(self, query: Query, region: str | None, language: Language | None = None) -> SearchResult:
+        """Pesticides are checked for `region`, in `language` or else in the query's."""
+        wording = Wording(language or query.language)
         warnings = self.catch_up(query.language)
         found = self.searcher.search(query)
         found = found.model_copy(update={"warnings": list(dict.fromkeys([*warnings, *found.warnings]))})

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from plantclinic.clinic.browsing import Browser
     from plantclinic.clinic.casebook import Casebook
     from plantclinic.clinic.library import Library
+    from plantclinic.clinic.reading_room import ReadingRoom
     from plantclinic.diagnosis.classifier import PhotoClassifier
     from plantclinic.diagnosis.symptoms.matcher import SymptomMatcher
     from plantclinic.diagnosis.vision.agent import VisionAgent
@@ -110,6 +111,12 @@ class Parts:
         from plantclinic.clinic.casebook import Casebook
 
         return Casebook(self)
+
+    @cached_property
+    def reading_room(self) -> "ReadingRoom":
+        from plantclinic.clinic.reading_room import ReadingRoom
+
+        return ReadingRoom(self)
 
     @cached_property
     def case_index(self) -> "CaseIndex":

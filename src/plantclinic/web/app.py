@@ -13,6 +13,8 @@ from plantclinic.web.access import api as access_api
 from plantclinic.web.access import pages as access_pages
 from plantclinic.web.access import user_pages
 from plantclinic.web.access.guarded import GuardedApp
+from plantclinic.web.ask import api as ask_api
+from plantclinic.web.ask import pages as ask_pages
 from plantclinic.web.assets import Assets
 from plantclinic.web.consult import api as consult_api
 from plantclinic.web.consult import names
@@ -23,6 +25,9 @@ from plantclinic.web.formulary import routes as formulary
 from plantclinic.web.jobs import api as jobs_api
 from plantclinic.web.jobs import pages as jobs_pages
 from plantclinic.web.jobs.dispatcher import Dispatcher
+from plantclinic.web.knowledge import api as knowledge_api
+from plantclinic.web.knowledge import document_pages
+from plantclinic.web.knowledge import pages as knowledge_pages
 from plantclinic.web.site import Site
 from plantclinic.web.turns import Turns
 
@@ -34,6 +39,10 @@ PAGES: list[APIRouter] = [
     consult_posts.router,
     names.router,
     *formulary.PAGES,
+    ask_pages.router,
+    knowledge_pages.router,
+    document_pages.uploads,
+    document_pages.router,
     jobs_pages.router,
     access_pages.router,
     user_pages.router,
@@ -42,6 +51,9 @@ API: list[APIRouter] = [
     consult_api.router,
     consult_api.uploads,
     *formulary.API,
+    ask_api.router,
+    knowledge_api.router,
+    knowledge_api.uploads,
     jobs_api.router,
     access_api.router,
 ]

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from sqlalchemy import select
+
 from plantclinic.results.base import Language
+from plantclinic.store.database import Database
+from plantclinic.store.tables import registers
 from plantclinic.vocabulary import Vocabulary
 from plantclinic.vocabulary.spelling import fold
 from plantclinic.vocabulary.terms import Term
@@ -26,6 +30,12 @@ def region_name(code: str, language: Language) -> str:
     country, _, part = code.partition("-")
     name = countries(language).get(country)
     return code if name is None else f"{name} ({code})" if part else name
+
+
+def with_a_register(database: Database) -> list[str]:
+    """Their codes."""
+    with database.reading() as connection:
+        return sorted(connection.scalars(select(registers.c.region).where(registers.c.active).distinct()))
 
 
 @lru_cache(maxsize=12)

@@ -14,6 +14,7 @@ from plantclinic.results.case import REGION_CODE
 from plantclinic.web import assets, cards, places
 from plantclinic.web.access.people import person_of
 from plantclinic.web.messages import own_messages, text, without_flags
+from plantclinic.web.passages import passage_address
 from plantclinic.wording import Wording, percent
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -37,6 +38,7 @@ def templates(language: Language) -> Environment:
     )
     environment.globals.update(cards=cards, places=places)
     environment.filters["percent"] = percent
+    environment.globals["passage_address"] = passage_address
     environment.filters["said"] = partial(without_flags, language=language)
     environment.tests["web_address"] = lambda address: bool(_WEB_ADDRESS.match(address or ""))
     environment.tests["worded"] = lambda code: code in own_messages()

@@ -5,5 +5,6 @@ KINDS: dict[str, str] = {
     "register_update": "plantclinic.web.formulary.jobs.register_update",
     "formulary_build": "plantclinic.web.formulary.jobs.formulary_build",
     "ban_import": "plantclinic.web.formulary.jobs.ban_import",
+    "documents": "plantclinic.web.knowledge.job",
 }
 """The module whose `run(clinic, files, options)` does it. It must be safe to kill, and to run again."""

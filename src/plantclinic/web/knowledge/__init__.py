@@ -1,0 +1,1 @@
+"""Search, entities and documents."""
