@@ -1,12 +1,13 @@
 """All that is said of one option, by topic. The terminal, the card, the print and the message show this."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
 from plantclinic.formulary.harvesting import earliest_harvest
 from plantclinic.formulary.phrasing import Line, dose_line, timing_lines
-from plantclinic.results.options import Mix, Option
+from plantclinic.results.options import Mix, Option, Safety
 from plantclinic.wording import Wording
 
 _OF_THE_DOSE = ("dose", "dilution", "spray_volume")
@@ -43,7 +44,7 @@ def topics_of(option: Option, wording: Wording, sprayed: date | None = None) -> 
         "when": when,
         "harvest": _harvest(option, sprayed, wording) if sprayed else [],
         "conditions": _citing(conditions, "conditions"),
-        "reentry": _citing(safety.reentry, "reentry_hours", "reentry"),
+        "reentry": _reentry(safety),
         "wear": _citing([_equipment(option, wording)], "protective_equipment"),
         "hazards": _citing(safety.hazards, "hazards"),
         "bees": _citing(safety.bees, "bees"),
@@ -94,6 +95,13 @@ def _harvest(option: Option, sprayed: date, wording: Wording) -> list[Line]:
         return []
     fields = ("phi_days", "reentry_hours") if (day - sprayed).days != option.phi_days else ("phi_days",)
     return [Line(wording.text("show_harvest_from", day=day, sprayed=sprayed), fields, str(day))]
+
+
+def _reentry(safety: Safety) -> list[Line]:
+    """The time that holds comes first: a hurried reader must not stop at a shorter one."""
+    hours, fields = str(safety.reentry_hours), ("reentry_hours", "reentry")
+    lines = [Line(text, fields, hours if re.search(rf"\b{hours}\b", text) else "") for text in safety.reentry]
+    return sorted(lines, key=lambda line: not line.figure)
 
 
 def _equipment(option: Option, wording: Wording) -> str:

@@ -17,7 +17,7 @@ from plantclinic.web.ask import api as ask_api
 from plantclinic.web.ask import pages as ask_pages
 from plantclinic.web.assets import Assets
 from plantclinic.web.consult import api as consult_api
-from plantclinic.web.consult import names
+from plantclinic.web.consult import names, sources
 from plantclinic.web.consult import pages as consult_pages
 from plantclinic.web.consult import posts as consult_posts
 from plantclinic.web.failures import Failure, handle_failures
@@ -38,6 +38,7 @@ PAGES: list[APIRouter] = [
     consult_pages.router,
     consult_posts.router,
     names.router,
+    sources.router,
     *formulary.PAGES,
     ask_pages.router,
     knowledge_pages.router,

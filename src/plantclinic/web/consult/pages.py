@@ -22,12 +22,17 @@ from plantclinic.web.turns import IN_TURN
 
 router = APIRouter()
 
+Given = Annotated[str, Query(max_length=200)]
 Chosen = Annotated[int, Query(ge=1, le=1_000_000)]
 
 
 @router.get("/")
-def front_page(site: Here, _: Grower, screen: Shown) -> Response:
-    return consult_page(site, screen, None, typed={"region": screen.region})
+def front_page(
+    site: Here, _: Grower, screen: Shown, region: Given = "", crop: Given = "", problem: Given = ""
+) -> Response:
+    """Another page may link here with the form partly filled."""
+    typed = {"region": region or screen.region, "crop": crop, "problem": problem}
+    return consult_page(site, screen, None, typed=typed)
 
 
 @router.get("/consultations/{consultation_id}")

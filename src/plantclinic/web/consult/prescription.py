@@ -46,7 +46,7 @@ class Prescription:
 
     @cached_property
     def barred(self) -> list[Note]:
-        return self.shown.barred(self.option, self.sprayed) if self.option else []
+        return self.shown.barred(self.option, self.sprayed) if self.option else self.shown.warnings("doctor")
 
     @cached_property
     def topics(self) -> list[Topic]:
@@ -108,10 +108,10 @@ class Prescription:
         return "\n".join(without_flags(line, shown.language) for line in lines)
 
     def _briefly(self) -> list[Topic]:
-        """Of the conditions, those with a figure. A restriction is under "Check first", and always stays."""
+        """Of the conditions and the care of water, what has a figure. A restriction is under "Check first"."""
         topics = [
             replace(each, lines=[line for line in each.lines if re.search(r"\d", line.text)])
-            if each.name == "conditions"
+            if each.name in ("conditions", "water")
             else each
             for each in self.topics
             if each.name not in _NOT_IN_A_MESSAGE

@@ -34,6 +34,7 @@ _FIELDS = {
 }
 _PLACES = {
     "banned_since_then": "forbidden",
+    **dict.fromkeys(("corrected_since", "diagnosed_since"), "doctor"),
     **dict.fromkeys(("history_not_advice", "nothing_similar", "index_unfinished"), "similar"),
     **dict.fromkeys(
         ("register_old", "bans_unchecked", "label_unverified", "read_the_label", "starter_only"), "options"
@@ -67,10 +68,11 @@ class Showing:
     def alternatives(self) -> list[Candidate | Suggestion]:
         found = self.result.diagnosis
         chosen = found and (found.crop, found.problem)
-        return [each for each in self.result.candidates if (each.crop, each.problem) != chosen][:4]
+        others = [each for each in self.result.candidates if (each.crop, each.problem) != chosen]
+        return others[: 2 if found else 4]
 
     def warnings(self, place: str) -> list[Note]:
-        """At one of: forbidden, diagnosis, questions (where a field settles it), options, similar."""
+        """At one of: forbidden, doctor, diagnosis, questions (where a field settles it), options, similar."""
         return [note for note in self.result.warnings if self._place_of(note) == place]
 
     @cached_property
@@ -104,7 +106,9 @@ class Showing:
 
     def barred(self, option: Option, sprayed: date | None = None) -> list[Note]:
         """Why it must not be sprayed on that day, or today, although it passed when the case was checked."""
-        notes = against(option, self.result.warnings, Wording(self.result.case.lang))
+        notes = against(option, self.result.warnings, Wording(self.result.case.lang)) + self.warnings(
+            "doctor"
+        )
         day, planned = sprayed or self.today, self.result.case.harvest
         earliest = earliest_harvest(option.phi_days, option.safety.reentry_hours, day)
         if planned and earliest and day <= planned < earliest:

@@ -26,8 +26,9 @@ async function dataOf(form) {
   return data;
 }
 
-function refuse(form, message) {
+function refuse(form, { code, message }) {
   const notice = form.querySelector(".refusal");
+  for (const cause of notice.querySelectorAll("[data-code]")) cause.hidden = cause.dataset.code !== code;
   // A refusal that is about one field opens with its name.
   const [, name, rest] = message.match(/^([a-z_]+): (.*)/s) ?? [];
   const field = name && form.querySelector(`[name="${name}"]`);
@@ -47,7 +48,7 @@ async function submit(form) {
   const [data, isNew] = [await dataOf(form), form.id === "case"];
   if (isNew && !ENOUGH.some((name) => String(data.get(name) ?? "").trim())) {
     wait(form, false);
-    return refuse(form, form.dataset.empty);
+    return refuse(form, { message: form.dataset.empty });
   }
   const { address } = await (isNew ? send(data) : post(form.getAttribute("action"), data));
   attempts.delete(form);
@@ -65,7 +66,7 @@ for (const form of document.querySelectorAll("form[data-case]")) {
     wait(form, true);
     submit(form).catch((error) => {
       wait(form, false);
-      refuse(form, error instanceof Refused ? error.message : words.unreachable);
+      refuse(form, error instanceof Refused ? error : { message: words.unreachable });
     });
   });
   form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
