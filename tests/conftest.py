@@ -19,6 +19,7 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # Here, since fixtures that outlive a test are made before `home`.
 os.environ.pop("PLANTCLINIC_DATABASE_URL", None)
+os.environ.pop("PLANTCLINIC_MILVUS_URI", None)
 # A test that walks every route starts an update too. With this address it fails, and asks no one.
 os.environ["PLANTCLINIC_EPHY_URL"] = "nowhere:"
 
@@ -68,6 +69,18 @@ def postgres():
             "needs PostgreSQL"
         )
     with PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def milvus(tmp_path_factory):
+    from milvus_server import MilvusServer
+
+    if not (find_spec("pymilvus") and find_spec("milvus_lite")):
+        (pytest.fail if os.environ.get("PLANTCLINIC_TESTS_NEED_ALL") == "1" else pytest.skip)(
+            "needs Milvus Lite"
+        )
+    with MilvusServer(tmp_path_factory.mktemp("milvus")) as server:
         yield server
 
 

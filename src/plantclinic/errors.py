@@ -86,6 +86,12 @@ class StoreError(PlantClinicError):
     code = "store_unavailable"
 
 
+class SearchUnavailableError(StoreError):
+    """The Milvus server cannot be reached or used."""
+
+    code = "search_unavailable"
+
+
 def first_fault(error: "ValidationError") -> str:
     """One line for a user, in place of pydantic's report."""
     fault = error.errors()[0]

@@ -24,6 +24,9 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("plantclinic", appauthor=False))
     cache: Path = Field(default_factory=lambda: user_cache_path("plantclinic", appauthor=False))
     database_url: SecretStr | None = None
+    milvus_uri: str | None = None
+    milvus_token: SecretStr | None = None
+    milvus_timeout_seconds: float = Field(default=2, gt=0, le=600)
     image_encoder: str | None = None
     text_encoder: str | None = None
     english_encoder: str | None = None
@@ -72,6 +75,15 @@ class Settings(BaseSettings):
     @classmethod
     def _networks(cls, text: str) -> str:
         return ",".join(str(ip_network(each.strip())) for each in text.split(","))
+
+    @field_validator("milvus_uri")
+    @classmethod
+    def _server(cls, uri: str | None) -> str | None:
+        """pymilvus would take a name that ends in .db for a file, and start a server on it."""
+        address = r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/\w*)?"
+        if uri is not None and (not re.fullmatch(address, uri) or uri.endswith(".db")):
+            raise ValueError("give http://HOST:PORT or https://HOST:PORT, and any password in the token.")
+        return uri
 
     @field_validator("chunks")
     @classmethod

@@ -16,7 +16,7 @@ from plantclinic.cases.texts import Inputs, encoder_text
 from plantclinic.results.records import Findings, Record
 from plantclinic.search.arrays import Arrays
 from plantclinic.search.lexical import TermIndex
-from plantclinic.search.terms import letter_terms, word_terms
+from plantclinic.search.terms import letter_terms, number_of, word_terms
 from plantclinic.vocabulary.spelling import key
 
 Answer = Literal["prescription", "diagnosis"]
@@ -24,6 +24,8 @@ ANSWERS: tuple[Answer, ...] = ("prescription", "diagnosis")
 FIELDS = ("crop", "region", "district", "setting", "stage", "affected_part", "severity", "field_distribution")
 MISSING = -1
 FOLDS = 10
+_WIDE = {"text": np.int64, "written_crop": np.int64}
+"""Numbers that are the same in every process, by which a server's rows are known."""
 CHANNELS = {"letters": letter_terms, "words": word_terms, "notes": word_terms}
 
 
@@ -114,7 +116,9 @@ class Corpus:
             for name, value in self._row(batch, record).items():
                 added[name].append(value)
         for name, values in added.items():
-            self.columns[name] = np.concatenate([self.columns[name], np.array(values, np.int32)])
+            self.columns[name] = np.concatenate(
+                [self.columns[name], np.array(values, _WIDE.get(name, np.int32))]
+            )
         self._index_stories(known)
 
     def remove(self, batches: Collection[int]) -> list[int]:
@@ -195,6 +199,7 @@ class Corpus:
             self.stories.append(story)
         if row["encoded"] == len(self.encoder_texts):
             self.encoder_texts.append(text)
+        row |= {"text": number_of(text), "written_crop": number_of(record.crop or "")}
         return row | _time(record) | {"batch": batch, "fingerprint": story.fingerprint, "fold": story.fold}
 
     def _keys(self, findings: Findings) -> dict[str, str]:

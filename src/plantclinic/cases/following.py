@@ -56,8 +56,11 @@ class Follower:
         self._is_encoded = bool(reader.corpus) and self._encode(effort)
         is_ready = not reader.corpus or self._is_encoded or self.encoder_fault is not None
         is_fitted = is_ready and (not reader.corpus or self._calibrate(effort))
-        most = few() if is_glance else None
-        is_shared = self._engine.share(reader.corpus, reader.position, vectors=self._is_encoded, most=most)
+        is_shared = self._engine.share(
+            reader.corpus, reader.position, vectors=self._is_encoded, may_write=not is_glance
+        )
+        if effort is Effort.WHOLE:
+            self._engine.sweep()
         self.is_unfinished = not (is_read and is_fitted and is_shared)
         return not (self.is_unfinished or reader.should_save(SMALL_JOB))
 
@@ -84,7 +87,7 @@ class Follower:
         if self.encoder_fault is not None and self._tried == now:
             return False
         most = {Effort.GLANCE: few(), Effort.STEP: SMALL_JOB}.get(effort)
-        lacking = self._engine.lacking(corpus, self.reader.position)
+        lacking = corpus.encoder_texts if most is None else self._engine.lacking(corpus, self.reader.position)
         missing = self._stored.missing(lacking, None if most is None else most + 1) if lacking else []
         is_all = most is None or len(missing) <= most
         if effort is Effort.GLANCE and not is_all:

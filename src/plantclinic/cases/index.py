@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from plantclinic.cases import following
+from plantclinic.cases import following, on_milvus
 from plantclinic.cases.corpus import Corpus
 from plantclinic.cases.encoders import CaseEncoder, Encoders
 from plantclinic.cases.following import Effort, Follower
@@ -19,7 +19,8 @@ from plantclinic.cases.reading import Reader
 from plantclinic.cases.standards import Standards
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
-from plantclinic.search.upkeep import Upkeep
+from plantclinic.search.milvus.server import Milvus
+from plantclinic.search.upkeep import Upkeep, kept_without_server
 from plantclinic.search.vectors import VectorStore
 from plantclinic.store import records as store
 from plantclinic.store.changes import START, Position, latest
@@ -64,14 +65,19 @@ class CaseIndex:
     """Threads may share it. A query never waits for a command that is indexing, and leaves it that work."""
 
     def __init__(
-        self, database: Database, standards: Standards, encoders: Encoders, progress: Progress
+        self,
+        database: Database,
+        standards: Standards,
+        encoders: Encoders,
+        progress: Progress,
+        milvus: Milvus | None,
     ) -> None:
         self.files = IndexFiles(database.home / "index")
         self.standards = standards
         self.encoders = encoders
         self.progress = progress
         self.upkeep = Upkeep(database, "case-index")
-        self._database = database
+        self._database, self._milvus = database, milvus
         self._following = threading.Lock()
         self._followers: dict[str, Follower] = {}
         self._standing: _Standing | None = None
@@ -88,25 +94,37 @@ class CaseIndex:
         """Does all that is outstanding, however long it takes. Queries take it over from the files."""
         with self.upkeep.taken():
             if rebuild:
-                self.files.discard()
+                self._discard()
             if not self._ever_had_records():
                 return []
-            follower = self._follower(self.encoders.name_in_use())
-            follower.catch_up(Effort.WHOLE)
+            follower, warnings = self._follower(self.encoders.name_in_use()), list[Note]()
+            with kept_without_server(warnings):
+                follower.catch_up(Effort.WHOLE)
         fault = follower.encoder_fault
-        return [] if fault is None else [Wording().note("encoder_unavailable", cause=fault)]
+        return warnings + ([] if fault is None else [Wording().note("encoder_unavailable", cause=fault)])
 
     def after_import(self, added: int) -> list[Note]:
         """A few records beside many are left to the next query, so that the many are not even loaded."""
-        many = following.SMALL_JOB
+        many, warnings = following.SMALL_JOB, list[Note]()
         with self._database.reading() as connection:
             is_slight = 0 < added <= following.few() and store.count_changed(connection, 0, many + 1) > many
-        return [] if is_slight else self.complete()
+        if not is_slight:
+            return self.complete()
+        with kept_without_server(warnings):
+            if self._milvus:
+                self._milvus.collections()
+        return warnings
 
     def keep_only(self, identity: str) -> None:
-        """After a training: what was made with other encoders goes."""
+        """After a training: the index of the encoder in use is finished, and those of others go."""
         with self.upkeep.taken():
             self.files.keep_only(identity)
+            self.complete()
+
+    def _discard(self) -> None:
+        if self._milvus:
+            self._milvus.drop(on_milvus.FAMILY)
+        self.files.discard()
 
     def _caught_up(self) -> _Standing:
         """Where another thread is long at it, the index serves as it stood."""
@@ -144,7 +162,10 @@ class CaseIndex:
         return Follower(Reader(self._database, self.files, empty), engine, encoder, self.files, self.progress)
 
     def _engine(self, encoder: CaseEncoder) -> Engine:
-        return LocalEngine(VectorStore(encoder.model, self.files.folder))
+        stored = VectorStore(encoder.model, self.files.folder)
+        if self._milvus:
+            return on_milvus.MilvusEngine(self._milvus, stored, encoder.inputs, self.progress)
+        return LocalEngine(stored)
 
     def _ever_had_records(self) -> bool:
         with self._database.reading() as connection:

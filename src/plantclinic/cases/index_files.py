@@ -11,7 +11,9 @@ from plantclinic.search.arrays import load_arrays, save_arrays
 from plantclinic.store.changes import Position
 
 RECIPE = 1
-"""Raise it whenever a corpus's columns, its terms or the signals change."""
+"""Raise it whenever a corpus's terms or the signals change."""
+_LAYOUT = 2
+"""Raise it whenever a corpus's columns change."""
 _MOST_DRIFT = 0.1
 
 
@@ -87,4 +89,5 @@ class IndexFiles:
         shipped = files("plantclinic").joinpath("data/vocabulary").iterdir()
         names = [*shipped, *(self.folder.parent / "vocabulary").glob("*.toml")]
         digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in names)
-        return f"{RECIPE} {corpus.inputs} {[*corpus.terms]} {hashlib.sha256(b''.join(digests)).hexdigest()}"
+        vocabulary = hashlib.sha256(b"".join(digests)).hexdigest()
+        return f"{RECIPE} {_LAYOUT} {corpus.inputs} {[*corpus.terms]} {vocabulary}"

@@ -43,10 +43,13 @@ class Engine(Protocol):
     def lacking(self, corpus: Corpus, position: Position) -> Sequence[str]:
         """The encoder's texts that it has no vector for."""
 
-    def share(self, corpus: Corpus, position: Position, *, vectors: bool, most: int | None) -> bool:
-        """Updates what processes have in common. False if that takes more than `most` records."""
+    def share(self, corpus: Corpus, position: Position, *, vectors: bool, may_write: bool) -> bool:
+        """Updates what processes have in common. False if that is behind, and it may not."""
 
     def likeness(self, corpus: Corpus, weights: TermWeights, *, vectors: bool) -> Likeness: ...
+
+    def sweep(self) -> None:
+        """Deletes what processes have in common under any other encoder."""
 
 
 class HeldLikeness:
@@ -97,7 +100,7 @@ class LocalEngine:
     def lacking(self, corpus: Corpus, position: Position) -> Sequence[str]:
         return self._unheld(corpus)
 
-    def share(self, corpus: Corpus, position: Position, *, vectors: bool, most: int | None) -> bool:
+    def share(self, corpus: Corpus, position: Position, *, vectors: bool, may_write: bool) -> bool:
         return True
 
     def likeness(self, corpus: Corpus, weights: TermWeights, *, vectors: bool) -> Likeness:
@@ -108,6 +111,9 @@ class LocalEngine:
             self._vectors = parts
         self._last = HeldLikeness(corpus, weights, self._vectors if vectors else [], self._last)
         return self._last
+
+    def sweep(self) -> None:
+        pass
 
     def _unheld(self, corpus: Corpus) -> Sequence[str]:
         if self._numbering is not corpus.numbering:

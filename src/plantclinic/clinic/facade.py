@@ -69,7 +69,7 @@ class Clinic(BanMethods):
         self.close()
 
     def close(self) -> None:
-        self._parts.database.close()
+        self._parts.close()
 
     @property
     def _library(self) -> "Library":

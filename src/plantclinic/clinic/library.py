@@ -43,7 +43,7 @@ class Library:
         self._parts = parts
         self._has_starter = False
         self._settled: object = None
-        self.indexes = Indexes(parts.database, parts.settings, parts.progress)
+        self.indexes = Indexes(parts.database, parts.settings, parts.progress, parts.milvus)
 
     def adder(self) -> Adder:
         parts = self._parts
@@ -108,8 +108,10 @@ class Library:
 
     def forget(self) -> None:
         """After a removal: names that only the removed sheets gave may have been found in other documents."""
-        self.catch_up()
-        self.indexes.catalogue()
+        with self.indexes.upkeep.if_free() as is_free:
+            if is_free:
+                self.catch_up()
+                self.indexes.complete()
 
     def update_graph(self, model: Extractor | None = None, patience: float = -1) -> list[Note]:
         parts = self._parts

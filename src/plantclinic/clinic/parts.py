@@ -21,6 +21,7 @@ from plantclinic.knowledge.profiles import Profiles
 from plantclinic.models.language_model import LanguageModel, language_model
 from plantclinic.progress import Progress
 from plantclinic.results.case import Case, region_code
+from plantclinic.search.milvus.server import Milvus
 from plantclinic.settings import Settings
 from plantclinic.store.database import Database
 from plantclinic.vocabulary import Vocabulary
@@ -45,6 +46,14 @@ class Parts:
     database: Database
     today: Callable[[], date]
     progress: Progress
+
+    def __post_init__(self) -> None:
+        self.milvus = Milvus(self.settings, self.database) if self.settings.milvus_uri else None
+
+    def close(self) -> None:
+        if self.milvus:
+            self.milvus.close()
+        self.database.close()
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -125,7 +134,7 @@ class Parts:
         from plantclinic.cases.standards import Standards
 
         encoders = Encoders(self.settings, self.progress)
-        return CaseIndex(self.database, Standards(self.vocabulary), encoders, self.progress)
+        return CaseIndex(self.database, Standards(self.vocabulary), encoders, self.progress, self.milvus)
 
 
 def checked(model: type[Model], fields: dict[str, Any]) -> Model:

@@ -14,6 +14,7 @@ from plantclinic.cases.showing import Showing, undosed
 from plantclinic.consultation.describing import METHOD, blended
 from plantclinic.consultation.display import display_name, problem_name
 from plantclinic.consultation.state import State, Tools, Update
+from plantclinic.errors import SearchUnavailableError
 from plantclinic.formulary.standing import Standings
 from plantclinic.results.base import Note
 from plantclinic.results.consultation import Step
@@ -30,10 +31,13 @@ _CLOSE_WEIGHT, _FAR_WEIGHT = 0.6, 0.2
 
 
 def recall(state: State, tools: Tools) -> Update:
-    with tools.cases.view() as view:
-        if view.ranker is None:
-            return {"warnings": view.warnings(tools.wording)}
-        return _Recall(view, view.ranker, state, tools).update()
+    try:
+        with tools.cases.view() as view:
+            if view.ranker is None:
+                return {"warnings": view.warnings(tools.wording)}
+            return _Recall(view, view.ranker, state, tools).update()
+    except SearchUnavailableError:
+        return {"warnings": [tools.wording.note("cases_unavailable")]}
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 Chinese goes by pairs of characters: word segmenters split the names of pests and pesticides.
 """
 
+import hashlib
 import re
 import zlib
 from collections.abc import Iterator
@@ -67,6 +68,11 @@ def shared_words(query: str, text: str) -> list[str]:
                 shared.append(shared.pop() + word[1:] if joining else word)
             joining = word in theirs
     return list(dict.fromkeys(shared))
+
+
+def number_of(text: str) -> int:
+    """For a whole text, which it tells from any other. It is above zero, and fits a signed 64-bit field."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> 1 | 1
 
 
 def _words(folded: str) -> list[str]:

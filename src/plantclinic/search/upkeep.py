@@ -6,9 +6,21 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import Timeout
 
+from plantclinic.errors import SearchUnavailableError
+from plantclinic.results.base import Note
 from plantclinic.store.database import Database
+from plantclinic.wording import Wording
 
 _PATIENCE_SECONDS = 2
+
+
+@contextmanager
+def kept_without_server(warnings: list[Note]) -> Iterator[None]:
+    """What was stored stays, and is indexed once the server is back."""
+    try:
+        yield
+    except SearchUnavailableError as error:
+        warnings.append(Wording().note("index_postponed", reason=error))
 
 
 class Upkeep:

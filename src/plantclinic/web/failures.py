@@ -9,7 +9,14 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 
-from plantclinic.errors import InputError, NotFoundError, PlantClinicError, StoreError, UnknownNameError
+from plantclinic.errors import (
+    InputError,
+    NotFoundError,
+    PlantClinicError,
+    SearchUnavailableError,
+    StoreError,
+    UnknownNameError,
+)
 from plantclinic.results.base import Note, Result
 from plantclinic.web.refusals import (
     FaultError,
@@ -39,6 +46,7 @@ def fault_of(error: PlantClinicError) -> Fault:
         # Its own words name the server's folders and endpoints.
         _log.error("%s", error)
         part = "store" if isinstance(error, StoreError) else "model or service"
+        part = "search server" if isinstance(error, SearchUnavailableError) else part
         message = f"The clinic cannot use a {part} that this needs. The server's log says why."
     return Fault(
         code=error.code,

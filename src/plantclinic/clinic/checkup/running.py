@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import get_args
 
-from plantclinic.clinic.checkup import dates, own_files, store
+from plantclinic.clinic.checkup import dates, milvus, own_files, store
 from plantclinic.clinic.checkup.configuration import unknown_variables, usable_settings
 from plantclinic.clinic.checkup.endpoints import endpoints
 from plantclinic.clinic.checkup.findings import Finding, guarded
@@ -39,6 +39,7 @@ def _checks(settings: Settings, faults: list[Finding], today: date) -> Iterator[
     look = partial(store.server, settings.home, url) if url else partial(store.database, file)
     yield from (database := run("store", "database", look) if can_look else [])
     if database and all(each.status == "ok" for each in database):
+        yield from run("store", "milvus", partial(milvus.server, settings))
         yield from run("registers", "dates", partial(dates.registers, settings, today))
         yield from run("bans", "dates", partial(dates.ban_lists, settings, today))
     else:

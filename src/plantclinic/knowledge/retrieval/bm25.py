@@ -11,9 +11,9 @@ from plantclinic.search.arrays import Floats
 from plantclinic.search.keywords import CHINESE, Keywords
 from plantclinic.search.postings import Mask
 
-_DOCUMENT_K1, _DOCUMENT_B, _TITLE_COUNT = 4.0, 0.6, 3
+_DOCUMENT_K1, DOCUMENT_B, TITLE_COUNT = 4.0, 0.6, 3
 """A name that comes ten times in a document says more than one that comes twice, so k1 is high."""
-_CHUNK_K1, _CHUNK_B = 1.2, 0.75
+CHUNK_K1, CHUNK_B = 1.2, 0.75
 
 
 class LocalKeywords:
@@ -47,17 +47,17 @@ class Bm25:
             rows, counts = catalogue.texts.holding(keyword)
             in_documents = np.bincount(catalogue.owners[rows], counts, len(documents)).astype(np.float32)
             title_rows, _ = catalogue.titles.holding(keyword)
-            in_documents[title_rows] += _TITLE_COUNT
+            in_documents[title_rows] += TITLE_COUNT
             holders = np.flatnonzero(in_documents)
             weight = math.sqrt(repeats) * self._rarity(keyword, len(holders))
             documents[holders] += weight * _saturated(
                 in_documents[holders], _DOCUMENT_K1, self._sizes[0][holders]
             )
             # A title is of every chunk alike, so that the rest of the query chooses among them.
-            titled[title_rows] += weight * _saturated(_TITLE_COUNT, _CHUNK_K1, 1)
+            titled[title_rows] += weight * _saturated(TITLE_COUNT, CHUNK_K1, 1)
             others = ~np.isin(catalogue.owners[rows], title_rows)
             rows, counts = rows[others], counts[others]
-            chunks[rows] += weight * _saturated(counts, _CHUNK_K1, self._sizes[1][rows])
+            chunks[rows] += weight * _saturated(counts, CHUNK_K1, self._sizes[1][rows])
         return Scores(documents + catalogue.best_of_each(chunks) + titled, chunks)
 
     def _rarity(self, keyword: int, holders: int) -> float:
@@ -70,8 +70,8 @@ class Bm25:
         catalogue, lengths = self.catalogue, self.catalogue.texts.lengths
         of_documents = np.bincount(catalogue.owners, lengths, len(catalogue.entries))
         return (
-            _relative(of_documents, self._is_chinese, _DOCUMENT_B),
-            _relative(lengths, self._is_chinese[catalogue.owners], _CHUNK_B),
+            _relative(of_documents, self._is_chinese, DOCUMENT_B),
+            _relative(lengths, self._is_chinese[catalogue.owners], CHUNK_B),
         )
 
 

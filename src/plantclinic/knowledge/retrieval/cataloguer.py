@@ -45,6 +45,7 @@ class Cataloguer:
 
     def discard(self) -> None:
         with self._glancing:
+            self._path.unlink(missing_ok=True)
             self._catalogue = Catalogue.empty()
 
     def _glanced(self) -> Catalogue | None:

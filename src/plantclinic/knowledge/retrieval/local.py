@@ -20,3 +20,7 @@ class LocalEngine:
 
     def table(self, source: VectorSource) -> VectorTable:
         return FileTable(source, self.folder, self.database, self.progress)
+
+    def discard(self) -> None:
+        for file in self.folder.glob("*-*.npz"):
+            file.unlink(missing_ok=True)

@@ -1,0 +1,137 @@
+"""What only a server can get wrong."""
+
+import shutil
+import socket
+
+import pytest
+from fictional_records import BLIGHT, case, codes, load, small_clinic
+
+from plantclinic import Clinic, InputError, StoreError
+from plantclinic.search.milvus.mirror import Mirror
+from plantclinic.search.vectors import VectorStore
+
+BATS = {"name": "Attic bats", "description": "They roost under the roof."}
+
+
+def row_counts(server, clinic):
+    with server.client() as client:
+        names = [name for name in client.list_collections() if name.startswith(clinic._parts.milvus.prefix)]
+        return {name: len(client.query(name, "owner >= 0", ["id"], limit=1000)) for name in names}
+
+
+def failure(job):
+    with pytest.raises(StoreError) as raised:
+        job()
+    assert raised.value.code == "search_unavailable"
+    return str(raised.value)
+
+
+def milvus_check(clinic, monkeypatch):
+    monkeypatch.setattr("plantclinic.clinic.checkup.running.local_models", lambda _: [])
+    return next(each for each in clinic.doctor().checks if each.name == "milvus")
+
+
+def test_while_it_is_down_writes_are_kept_and_afterwards_it_catches_up(
+    on_milvus, opened, add, titles, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_TIMEOUT_SECONDS", "5")
+    monkeypatch.setattr("plantclinic.search.milvus.server._REST_SECONDS", 0)
+    clinic = opened()
+    add(clinic)
+    on_milvus.kill()
+    try:
+        assert codes(add(clinic, [BATS], "more.jsonl").warnings) == ["index_postponed"]
+        assert codes(load(clinic, tmp_path, small_clinic()).warnings) == ["index_postponed"]
+        for job in (lambda: titles(clinic, "bats"), lambda: clinic.cases.similar(symptoms=BLIGHT[0])):
+            assert failure(job) == f"Cannot search: Milvus at {on_milvus.uri} cannot be reached."
+        consultation = clinic.consult(crop="tomato", problem="late blight", region="FR")
+        assert (consultation.status, consultation.similar_cases) == ("prescribed", [])
+        assert "cases_unavailable" in codes(consultation.warnings)
+        assert milvus_check(clinic, monkeypatch).status == "failed"
+    finally:
+        on_milvus.start()
+    assert [titles(clinic, query)[0] for query in ("bats", "grubs")] == ["Attic bats", "Glass weevil"]
+    assert clinic.consult(crop="tomato", problem="late blight", region="FR").similar_cases
+    assert clinic._parts.milvus.prefix in milvus_check(clinic, monkeypatch).message
+
+
+def test_a_server_that_does_not_answer_is_waited_for_only_once(opened, add, titles, monkeypatch):
+    pymilvus = pytest.importorskip("pymilvus")
+    attempts, connect = [], pymilvus.MilvusClient
+    monkeypatch.setattr(pymilvus, "MilvusClient", lambda *a, **k: attempts.append(1) or connect(*a, **k))
+    monkeypatch.setattr("plantclinic.search.milvus.server._REST_SECONDS", 600)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("PLANTCLINIC_MILVUS_URI", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setenv("PLANTCLINIC_MILVUS_TOKEN", "FICTIONAL:secret")
+        monkeypatch.setenv("PLANTCLINIC_MILVUS_TIMEOUT_SECONDS", "0.2")
+        clinic = opened()
+        assert codes(add(clinic).warnings) == ["index_postponed"]
+        assert failure(lambda: titles(clinic, "grubs")).endswith("did not answer in time.")
+    assert len(attempts) == 1
+
+
+def test_a_kill_before_the_mark_writes_no_row_twice_and_a_removal_leaves_none(
+    on_milvus, opened, add, tmp_path, monkeypatch
+):
+    def killed(*_, **__):
+        raise KeyboardInterrupt
+
+    clinic = opened()
+    add(clinic, [BATS], "first.jsonl")
+    source = load(clinic, tmp_path, [case(BLIGHT[0], "captan")], "first.csv").source
+    for job in (lambda: add(clinic), lambda: load(clinic, tmp_path, small_clinic())):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            patch.setattr(Mirror, "_mark", killed)
+            job()
+    clinic.index()
+    resumed = row_counts(on_milvus, clinic)
+    clinic.index(rebuild=True)
+    assert row_counts(on_milvus, clinic) == resumed
+    assert all(resumed.values())
+    clinic.knowledge.remove(tmp_path / "first.jsonl", tmp_path / "sheets.jsonl")
+    for each in (source.id, source.id + 1):
+        clinic.cases.remove(each)
+    assert row_counts(on_milvus, clinic) == dict.fromkeys(resumed, 0)
+
+
+def test_a_copy_of_a_home_shares_the_server_and_an_emptied_server_is_filled_again(
+    on_milvus, opened, add, titles, tmp_path, home
+):
+    with opened() as first:
+        add(first)
+    copy, first = opened(shutil.copytree(home, tmp_path / "copy")), opened()
+    before = row_counts(on_milvus, first)
+    add(copy, [BATS])
+    copy.index(rebuild=True)
+    assert (titles(copy, "bats or rats"), row_counts(on_milvus, first)) == (["Attic bats"], before)
+    first._parts.milvus.drop("")
+    assert titles(first, "bats or rats")[0] == "Cellar rats"
+
+
+def test_a_process_that_only_searches_reads_no_stored_vector(
+    on_milvus, opened, add, titles, tmp_path, monkeypatch
+):
+    add(importer := opened())
+    load(importer, tmp_path, small_clinic())
+    monkeypatch.delattr(VectorStore, "_using")
+    clinic = opened()
+    assert titles(clinic, "mice eating cereals", weights="0/1/0")[0] == "Cellar rats"
+    assert clinic.cases.similar(symptoms=BLIGHT[0]).diagnoses[0].problem == "late blight"
+
+
+def test_without_the_client_it_says_how_to_install_it(opened, add, titles, monkeypatch):
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_URI", "http://127.0.0.1:1")
+    monkeypatch.setattr("plantclinic.search.milvus.server.find_spec", lambda _: None)
+    [warning] = add(clinic := opened()).warnings
+    assert 'pip install ".[milvus]"' in warning.message
+    assert failure(lambda: titles(clinic, "grubs")) in warning.message
+
+
+@pytest.mark.parametrize(
+    "uri", ["milvus.db", "http://x.db", "http://user:FICTIONAL@host:19530", "host:19530"]
+)
+def test_only_a_servers_address_is_taken(uri, monkeypatch):
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_URI", uri)
+    with pytest.raises(InputError, match=r"milvus_uri: give http://HOST:PORT") as raised:
+        Clinic()
+    assert "FICTIONAL" not in str(raised.value)
