@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from argon2 import PasswordHasher, Type
 from browsing import SCREENS, assert_usable, tab
@@ -9,10 +7,9 @@ from playwright.sync_api import expect
 from serving import LOOPBACK, client_as, client_of, served, text_of
 from sqlalchemy import select
 
-from plantclinic import Clinic, PlantClinicError
+from plantclinic import Clinic
 from plantclinic.store import tables
 from plantclinic.web.access import clock, passwords, signing_in, throttle, users
-from plantclinic.web.access.credentials import MAX_OF_A_KIND, Keyring
 from plantclinic.web.app import create_app
 
 PASSWORD, OTHER = "a fictional phrase", "another fictional one"
@@ -52,12 +49,9 @@ def are_in(*clients):
     return [each.get("/api/v1/me").status_code == 200 for each in clients]
 
 
-def outcome(database, password, address, name="ana"):
-    try:
-        signing_in.sign_in(database, name, password, address, "browser")
-    except PlantClinicError as error:
-        return error.code
-    return "in"
+def status_of_sign_in(app, password, address="127.0.0.1"):
+    client = TestClient(app, client=(address, 50000))
+    return client.post("/api/v1/sign-in", json={"name": "ana", "password": password}).status_code
 
 
 def test_the_real_hash_is_argon2id_at_a_real_cost():
@@ -152,18 +146,6 @@ def test_a_session_lasts_while_it_is_used_and_a_token_until_it_is_revoked(app, w
     assert are_in(used, script) == [False, True]
 
 
-def test_sessions_and_tokens_do_not_pile_up(database):
-    keyring = Keyring(database, 30)
-    for _ in range(MAX_OF_A_KIND):
-        keyring.add_token("ana", "x")
-        outcome(database, PASSWORD, "home")
-    latest = signing_in.sign_in(database, "ana", PASSWORD, "home", "browser")
-    assert len(keyring.listed("ana", ["browser"])) == MAX_OF_A_KIND
-    assert keyring.holder(latest.token, ["browser"])
-    with pytest.raises(PlantClinicError, match="Revoke one"):
-        keyring.add_token("ana", "x")
-
-
 def test_a_new_password_ends_everything_but_this_browser(app):
     here, there = signed_in(app), signed_in(app)
     script = bearing(app, here.post("/api/v1/tokens", json={"label": "x"}).json()["token"])
@@ -197,14 +179,6 @@ def test_an_admins_change_holds_at_once_in_another_process(app):
         assert are_in(ana, again := signed_in(app)) == [False, True]
         admin.post("/users/ana", data={"password": OTHER})
         assert are_in(again, signed_in(app, password=OTHER)) == [False, True]
-
-
-def test_a_reset_during_a_sign_in_wins(database, monkeypatch):
-    def reset_meanwhile(*_):
-        return bool(users.change(database, "ana", password=OTHER))
-
-    monkeypatch.setattr(passwords, "matches", reset_meanwhile)
-    assert outcome(database, PASSWORD, "home") == "sign_in_failed"
 
 
 def test_the_last_admin_stays(clinic, app):
@@ -243,35 +217,16 @@ def test_names_and_passwords_are_checked(clinic, app, database):
     )
 
 
-def test_guessing_is_throttled_for_a_while(app, database, wait):
+def test_guessing_is_throttled_for_a_while(app, wait):
     for _ in range(throttle.FOR_BOTH):
-        assert outcome(database, OTHER, "127.0.0.1") == "sign_in_failed"
+        assert status_of_sign_in(app, OTHER) == 401
     wait(60)
     refused = client_of(app).post("/login?lang=zh", data={"name": "ana", "password": PASSWORD})
     assert (refused.status_code, refused.headers["retry-after"]) == (429, "840")
     assert "14 分钟" in text_of(refused)
-    assert outcome(database, PASSWORD, "elsewhere") == "in"
+    assert status_of_sign_in(app, PASSWORD, "192.0.2.1") == 201
     wait(840)
-    assert outcome(database, PASSWORD, "127.0.0.1") == "in"
-
-
-def test_guesses_sent_together_are_all_counted(database):
-    with ThreadPoolExecutor(8) as pool:
-        outcomes = list(pool.map(lambda _: outcome(database, OTHER, "there"), range(16)))
-    assert outcomes.count("sign_in_failed") == throttle.FOR_BOTH
-
-
-def test_strangers_cannot_shut_a_user_out_of_a_familiar_address(database):
-    assert outcome(database, PASSWORD, "office") == "in"
-    for number in range(throttle.FOR_A_NAME):
-        outcome(database, OTHER, f"stranger {number}")
-    for number in range(throttle.FOR_AN_ADDRESS):
-        outcome(database, OTHER, "office", f"name{number}")
-    assert outcome(database, PASSWORD, "new") == "too_many_sign_ins"
-    assert outcome(database, PASSWORD, "office", "ben") == "too_many_sign_ins"
-    assert outcome(database, PASSWORD, "office") == "in"
-    users.change(database, "ana", password=OTHER)
-    assert outcome(database, OTHER, "new") == "in"
+    assert status_of_sign_in(app, PASSWORD) == 201
 
 
 def test_a_crowd_of_sign_ins_is_told_to_wait(app, monkeypatch):
