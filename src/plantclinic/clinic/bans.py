@@ -145,10 +145,10 @@ class BanMethods:
 
 
 def consultation_today(shown: Consultation, parts: Parts) -> Consultation:
-    """As it was shown, after a warning for each of its pesticides that has been banned or blocked since."""
+    """As it was shown, after a warning for a correction, and for each pesticide forbidden since."""
     checks = [check for case in shown.similar_cases for check in case.actives]
     late = _late_warnings(shown.options, checks, shown, shown.case.lang, parts)
-    return shown.model_copy(update={"warnings": [*late, *shown.warnings]})
+    return parts.casebook.with_verdict(shown.model_copy(update={"warnings": [*late, *shown.warnings]}))
 
 
 def answer_today(shown: Answer, parts: Parts) -> Answer:

@@ -7,12 +7,14 @@ from sqlalchemy import Connection, Row
 
 from plantclinic.cases.labels import Labels
 from plantclinic.cases.listing import Lister
+from plantclinic.cases.naming import Names
 from plantclinic.cases.remembering import Memory
 from plantclinic.cases.standards import Standards
 from plantclinic.cases.verdicts import Subject, Verdicts
 from plantclinic.clinic.parts import Parts, checked_region
 from plantclinic.errors import NotFoundError
 from plantclinic.formulary.bans.stored import regions_with_lists
+from plantclinic.formulary.phrasing import numbered
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.results.base import Language
 from plantclinic.results.consultation import Consultation
@@ -46,6 +48,9 @@ class Casebook:
     @property
     def labels(self) -> Labels:
         return self.lister.labels
+
+    def names(self, language: Language) -> Names:
+        return Names(self._parts.vocabulary, self.labels.complaints, language)
 
     def consultations(
         self, search: ConsultationSearch, *, owner: str | None, before: int | None = None, limit: int
@@ -83,8 +88,30 @@ class Casebook:
         diagnosis = consultation.diagnosis
         return _verdict(record, diagnosis.crop, diagnosis.problem) if diagnosis else _verdict(record)
 
-    def checked(self, record_id: str, region: str | None, lang: Language = "en") -> CheckedRecord:
-        """Without a region, for the consultation's own, where it was one."""
+    def with_verdict(self, consultation: Consultation) -> Consultation:
+        """After a warning, where a plant doctor holds it for another problem."""
+        verdict, language = self.verdict(consultation), consultation.case.lang
+        if not (verdict and verdict.corrected):
+            return consultation
+        names = self.names(language)
+        note = Wording(language).note(
+            "corrected_since" if consultation.diagnosis else "diagnosed_since",
+            crop=names.crop(verdict.crop),
+            problem=names.problem(verdict.problem, verdict.crop),
+        )
+        return consultation.model_copy(update={"warnings": [note, *consultation.warnings]})
+
+    def option_used(self, consultation: Consultation, record: Record) -> str | None:
+        """The product, where a confirmation chose one of the options."""
+        given = {
+            numbered(option.product, option.registration): option.product for option in consultation.options
+        }
+        return given.get(record.advice or "")
+
+    def checked(
+        self, record_id: str, region: str | None, lang: Language = "en", *, otherwise: str | None = None
+    ) -> CheckedRecord:
+        """Without a region, for its consultation's if it had one, and else for `otherwise`."""
         from plantclinic.cases.showing import named_in, treatment_of, unread_in
 
         record_id, standards = record_id.strip().lower(), self.lister.standards
@@ -92,7 +119,8 @@ class Casebook:
             record = store.by_id(connection, [record_id]).get(record_id)
             if record is None or (source := history.source_of(connection, record_id)) is None:
                 raise NotFoundError(f'No record has the id "{record_id}".')
-            region = checked_region(region) if region else record.region if source.consultation_id else None
+            own = record.region if source.consultation_id else None
+            region = checked_region(region) if region else own or otherwise
             judge = self._verdicts.judge(connection, self._parts.today(), region, lang)
             subject, standings = Subject(record.crop, *self.labels.problem_of(record)), judge.standings()
             blocked = standings.blocked_in(treatment_of(record))

@@ -105,7 +105,7 @@ class Clinic(BanMethods):
         consultation = consult(self._parts, opening, read, owner=owner, local=local)
         consultations.save(self._parts.database, consultation)
         self._parts.casebook.lister.add_consultation(consultation.id)
-        return consultation
+        return self._parts.casebook.with_verdict(consultation) if continues else consultation
 
     def ask(self, question: str, **options: Any) -> Answer:
         """A cited answer. It is `answers.ask`."""

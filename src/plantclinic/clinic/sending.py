@@ -68,7 +68,8 @@ def receive(parts: Parts, sending: Sending) -> Consultation:
         jpegs, revision = {each.sha256: as_jpeg(each) for each in new}, kept.revision if kept else None
         first = consultations.save(database, result, photos=jpegs, receipt=receipt, revision=revision)
         if first is None:
-            return result
+            parts.casebook.lister.add_consultation(result.id)
+            return parts.casebook.with_verdict(result) if reply else result
     return consultation_today(consultations.load(database, first, sending.only_owner), parts)
 
 

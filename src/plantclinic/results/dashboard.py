@@ -89,6 +89,8 @@ class Dashboard(Result):
     """Of `cases`, those with no problem."""
     undated: int
     """Cases with only a month, or no date. They are in no week, and in `cases` only with `everything`."""
+    later: int
+    """Cases after the period."""
     everything: bool
     weeks: list[Week]
     """Without those that have no case."""

@@ -18,7 +18,7 @@ Day = Annotated[date | None, OrBlank]
 
 
 class Selection(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
     crop: Words = Field(None, description="By any of its names.")
     problem: Words = Field(None, description="By any of its names.")

@@ -28,6 +28,10 @@ from plantclinic.web.jobs.dispatcher import Dispatcher
 from plantclinic.web.knowledge import api as knowledge_api
 from plantclinic.web.knowledge import document_pages
 from plantclinic.web.knowledge import pages as knowledge_pages
+from plantclinic.web.records import api as records_api
+from plantclinic.web.records import confirming
+from plantclinic.web.records import files as record_files
+from plantclinic.web.records import pages as records_pages
 from plantclinic.web.site import Site
 from plantclinic.web.turns import Turns
 
@@ -44,6 +48,10 @@ PAGES: list[APIRouter] = [
     knowledge_pages.router,
     document_pages.uploads,
     document_pages.router,
+    records_pages.router,
+    confirming.router,
+    record_files.router,
+    record_files.uploads,
     jobs_pages.router,
     access_pages.router,
     user_pages.router,
@@ -55,6 +63,8 @@ API: list[APIRouter] = [
     ask_api.router,
     knowledge_api.router,
     knowledge_api.uploads,
+    records_api.router,
+    records_api.uploads,
     jobs_api.router,
     access_api.router,
 ]

@@ -64,6 +64,7 @@ class Board:
             described=records[True,],
             unnamed=sums.cases[None],
             undated=weekly[UNDATED],
+            later=sum(cases for week, cases in weekly.items() if week > period.last),
             everything=period.everything,
             weeks=sums.weeks(),
             problems=sums.problems,

@@ -6,5 +6,8 @@ KINDS: dict[str, str] = {
     "formulary_build": "plantclinic.web.formulary.jobs.formulary_build",
     "ban_import": "plantclinic.web.formulary.jobs.ban_import",
     "documents": "plantclinic.web.knowledge.job",
+    "records_import": "plantclinic.web.records.jobs.importing",
+    "records_export": "plantclinic.web.records.jobs.exporting",
+    "records_remove": "plantclinic.web.records.jobs.removing",
 }
 """The module whose `run(clinic, files, options)` does it. It must be safe to kill, and to run again."""

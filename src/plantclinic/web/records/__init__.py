@@ -1,0 +1,1 @@
+"""The history of consultations, the clinic's records, confirming, and the dashboard."""

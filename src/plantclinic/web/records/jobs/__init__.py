@@ -1,0 +1,1 @@
+"""The long work on records. Each module is one kind of job."""
