@@ -1,5 +1,6 @@
 import pytest
 from browsing import SCREENS, chromium, tab
+from fictional_library import stocked
 from serving import client_of, served
 
 from plantclinic.web.app import create_app
@@ -33,3 +34,10 @@ def browser():
 def page(request, browser, address):
     with tab(browser, address, request.param) as page:
         yield page
+
+
+@pytest.fixture(scope="session")
+def library(starter_home, tmp_path_factory):
+    """Shared between tests, which must leave its own sheets and its register as they are."""
+    with stocked(starter_home, tmp_path_factory.mktemp("library")) as clinic:
+        yield clinic

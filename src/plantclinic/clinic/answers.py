@@ -66,6 +66,8 @@ class Answers:
                 database, answer, thread.model_dump(mode="json"), owner, parts.today(), after
             ):
                 return answer
+        if conversations.length(database, conversation, owner) <= after:
+            return None
         (earlier,) = conversations.answers(database, conversation, owner, after, 1)
         return answer_today(earlier, parts) if earlier.question == asked.question else None
 
