@@ -8,13 +8,13 @@ from fictional import TODAY, use, write_export
 
 from plantclinic import Clinic
 
-MARKUP = '<img src=x onerror="alert(1)">'
+MARKUP = '<img src=x onerror="alert()">'
 SHEETS = [
     {
         "name": "Glass beetle",
         "hosts": "Elm, Zelkova",
         "description": f"The glass beetle is FICTIONAL. Adults overwinter in woodpiles {MARKUP} and sheds.",
-        "damage": "Larvae chew irregular holes in young leaves. Damaged shoots wilt within days.",
+        "damage": "Larvae chew irregular holes in young leaves.",
         "management": "Prune out dead limbs in winter. Trap the larvae with sticky bands on the trunk.",
         "url": "https://fictional.invalid/beetle",
     },

@@ -124,7 +124,7 @@ def test_each_offered_reply_is_understood(library, lang):
     assert sorted([*yes.subjects, *no.subjects]) == sorted(first.subjects)
     assert unsure.status in ("answered", "clarify")
     first, picked = after("What are the symptoms of moon rust?", 0)
-    assert [each.lower() for each in picked.subjects] == [f"moon rust on {first.replies[0].lower()}"]
+    assert (len(first.replies), picked.subjects) == (2, ["Moon rust on rose"])
 
 
 def test_the_country_is_asked_for_and_then_options_are_cards_and_a_ban_stands_out(client):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from plantclinic.knowledge.graph.grouping import OF_NAMES, grouped, name_in
 from plantclinic.results.graph import Edge, Entity, Node, Subgraph
 
-_NAMES, _SENTENCES = 18, 3
+_NAMES, _SENTENCES = 14, 3
 _BY_TYPE = ("damages_of", "occurs_in_of")
 
 
@@ -43,7 +43,9 @@ def digest_of(entity: Entity, selection: Selection, in_chinese: bool) -> Digest:
 
     def neighbour(edge: Edge) -> Neighbour:
         node = nodes[edge.subject if edge.object == centre.id else edge.object]
-        return Neighbour(edge, node, name_in(node, in_chinese))
+        name = name_in(node, in_chinese)
+        # Sheets that passed through an older encoding have a question mark for the dot in a mixture's name.
+        return Neighbour(edge, node, name.replace("?", "·") if node.type == "pesticide" else name)
 
     groups = []
     for part, has_names, edges in _parted(grouped(entity, in_chinese), nodes):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Path
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from plantclinic.clinic.bans import answer_today
 from plantclinic.clinic.parts import checked
@@ -25,6 +25,8 @@ Show = Callable[[str], None]
 
 
 class NewQuestion(Question):
+    model_config = ConfigDict(defer_build=False)
+
     conversation: str | None = Field(default=None, pattern=ID, description="The one to carry on.")
     after: int | None = Field(
         default=None,
