@@ -1,10 +1,11 @@
 """Time and peak memory at 20,000 and 187,304 records, and at one and ten times the fact sheets.
 
-python benchmarks/scale.py WORK records 20000 187304
+python benchmarks/scale.py WORK records 20000 187304 [--stand-in]
 python benchmarks/scale.py WORK sheets 1 10
 
 Each stage is a process of its own. WORK keeps the homes, and in `vectors/` every vector that was made, so a
 second run encodes nothing. Encoding is therefore reported apart, and is not in the other figures.
+With --stand-in, a text that has no vector yet gets a random one, which is not kept.
 The further copies of the sheets are stored as documents of their own, and have the first one's vectors.
 """
 
@@ -23,22 +24,28 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from plantclinic import Clinic
 from plantclinic.models.text_encoder import OnnxTextEncoder
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data"
 FOLDERS = {"records": "index", "sheets": "knowledge-index"}
 QUERIES = 30
+STAND_IN = "--stand-in" in sys.argv
 encoding: Counter[str] = Counter()
 
 
-def count_encoding() -> None:
-    encode = OnnxTextEncoder.encode
+def count_encoding(stand_in: bool) -> None:
+    encode, random = OnnxTextEncoder.encode, np.random.default_rng(0)
 
     def counted(self, texts):
         _ = self.runner  # Loading the model is a part of opening.
         wall, cpu = time.perf_counter(), time.process_time()
-        vectors = encode(self, texts)
+        vectors = encode(self, texts[:1] if stand_in else texts)
+        if stand_in:
+            vectors = random.standard_normal((len(texts), vectors.shape[1]), np.float32)
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         encoding.update(texts=len(texts), wall=time.perf_counter() - wall, cpu=time.process_time() - cpu)
         return vectors
 
@@ -97,7 +104,7 @@ def queries(clinic: Clinic, kind: str) -> list[Callable[[], object]]:
 
 
 def run_stage(stage: str, kind: str, folder: Path) -> None:
-    count_encoding()
+    count_encoding(STAND_IN and stage == "import")
     with Clinic(folder / "home") as clinic:
         if stage == "import":
             added, source = [], folder / ("inputs" if kind == "sheets" else "inputs/calls.csv")
@@ -105,7 +112,12 @@ def run_stage(stage: str, kind: str, folder: Path) -> None:
             report(
                 "import, less encoding", wall - encoding["wall"], cpu - encoding["cpu"], f"{added[0]:,} kept"
             )
-            report("encoding", encoding["wall"], encoding["cpu"], f"{encoding['texts']:,} texts")
+            report(
+                "standing in for encoding" if STAND_IN else "encoding",
+                encoding["wall"],
+                encoding["cpu"],
+                f"{encoding['texts']:,} texts",
+            )
         elif stage == "add":
             report("add one, in a new process", *timed(lambda: add_one(clinic, kind, folder)))
         else:
@@ -126,7 +138,7 @@ def kept_vectors(kept: Path, index: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        for file in index.glob("vectors-*.db"):
+        for file in () if STAND_IN else index.glob("vectors-*.db"):
             shutil.copy(file, kept)
 
 
@@ -135,7 +147,8 @@ def measure(work: Path, kind: str, size: int) -> None:
     folder = work / f"{kind}-{size}"
 
     def run(stage: str, **options) -> None:
-        subprocess.run([sys.executable, __file__, "--stage", stage, kind, folder], check=True, **options)
+        command = [sys.executable, __file__, "--stage", stage, kind, folder, *["--stand-in"] * STAND_IN]
+        subprocess.run(command, check=True, **options)
 
     print(f"\n| {kind}: {size:,} | wall, s | CPU, s | peak, MB | |", flush=True)
     if not folder.exists():
@@ -151,5 +164,5 @@ if __name__ == "__main__":
     if sys.argv[1] == "--stage":
         run_stage(sys.argv[2], sys.argv[3], Path(sys.argv[4]))
     else:
-        for each in sys.argv[3:]:
+        for each in filter(str.isdigit, sys.argv[3:]):
             measure(Path(sys.argv[1]), sys.argv[2], int(each))

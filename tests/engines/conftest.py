@@ -5,6 +5,9 @@ import pytest
 from fictional import TODAY
 
 from plantclinic import Clinic
+from plantclinic.clinic.parts import Parts
+from plantclinic.knowledge.graph.known import Known
+from plantclinic.vocabulary import Vocabulary
 
 # All of them are made up.
 SHEETS = [
@@ -26,10 +29,19 @@ def on_milvus(milvus, monkeypatch):
     return milvus
 
 
+@pytest.fixture(scope="session")
+def known():
+    return Known(Vocabulary.load())
+
+
 @pytest.fixture
-def opened(clinic, home, monkeypatch):
+def opened(clinic, home, known, monkeypatch):
     """Opens the home as another process would, with the settings of that moment and with models."""
     monkeypatch.delenv("PLANTCLINIC_SEARCH_ENCODER")
+    # Reading the names again would be most of what each clinic costs.
+    monkeypatch.setattr(Parts, "vocabulary", known.vocabulary)
+    for module in ("reader", "reading"):
+        monkeypatch.setattr(f"plantclinic.knowledge.graph.{module}.Known", lambda _: known)
     with ExitStack() as clinics:
         yield lambda at=home, **options: clinics.enter_context(Clinic(at, today=lambda: TODAY, **options))
 

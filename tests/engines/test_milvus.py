@@ -1,7 +1,9 @@
 """What only a server can get wrong."""
 
+import base64
 import shutil
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fictional_records import BLIGHT, case, codes, load, small_clinic
@@ -34,11 +36,11 @@ def milvus_check(clinic, monkeypatch):
 def test_while_it_is_down_writes_are_kept_and_afterwards_it_catches_up(
     on_milvus, opened, add, titles, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("PLANTCLINIC_MILVUS_TIMEOUT_SECONDS", "5")
     monkeypatch.setattr("plantclinic.search.milvus.server._REST_SECONDS", 0)
     clinic = opened()
     add(clinic)
     on_milvus.kill()
+    clinic._parts.milvus._seconds = 1  # For so long, pymilvus tries a lost connection again.
     try:
         assert codes(add(clinic, [BATS], "more.jsonl").warnings) == ["index_postponed"]
         assert codes(load(clinic, tmp_path, small_clinic()).warnings) == ["index_postponed"]
@@ -50,6 +52,7 @@ def test_while_it_is_down_writes_are_kept_and_afterwards_it_catches_up(
         assert milvus_check(clinic, monkeypatch).status == "failed"
     finally:
         on_milvus.start()
+    clinic._parts.milvus._seconds = 30
     assert [titles(clinic, query)[0] for query in ("bats", "grubs")] == ["Attic bats", "Glass weevil"]
     assert clinic.consult(crop="tomato", problem="late blight", region="FR").similar_cases
     assert clinic._parts.milvus.prefix in milvus_check(clinic, monkeypatch).message
@@ -62,12 +65,38 @@ def test_a_server_that_does_not_answer_is_waited_for_only_once(opened, add, titl
     monkeypatch.setattr("plantclinic.search.milvus.server._REST_SECONDS", 600)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("PLANTCLINIC_MILVUS_URI", f"http://127.0.0.1:{silent.getsockname()[1]}")
-        monkeypatch.setenv("PLANTCLINIC_MILVUS_TOKEN", "FICTIONAL:secret")
         monkeypatch.setenv("PLANTCLINIC_MILVUS_TIMEOUT_SECONDS", "0.2")
         clinic = opened()
         assert codes(add(clinic).warnings) == ["index_postponed"]
         assert failure(lambda: titles(clinic, "grubs")).endswith("did not answer in time.")
     assert len(attempts) == 1
+
+
+def test_the_token_is_sent_and_never_shown(opened, add, monkeypatch):
+    """Milvus Lite has no accounts, so a server that refuses everyone stands in for it."""
+    grpc, headers = pytest.importorskip("grpc"), {}
+
+    class Refusing(grpc.GenericRpcHandler):
+        def service(self, call):
+            headers.update(call.invocation_metadata)
+            return grpc.unary_unary_rpc_method_handler(
+                lambda _, context: context.abort(grpc.StatusCode.UNAUTHENTICATED, "FICTIONAL:secret is wrong")
+            )
+
+    server = grpc.server(ThreadPoolExecutor(1), [Refusing()])
+    monkeypatch.setenv(
+        "PLANTCLINIC_MILVUS_URI", f"http://127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    )
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_TOKEN", "FICTIONAL:secret")
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_TIMEOUT_SECONDS", "30")
+    server.start()
+    try:
+        [warning] = add(opened()).warnings
+    finally:
+        server.stop(0)
+    assert base64.b64decode(headers["authorization"]) == b"FICTIONAL:secret"
+    assert warning.message.endswith("refuses this token. Check PLANTCLINIC_MILVUS_TOKEN.")
+    assert "secret" not in warning.message
 
 
 def test_a_kill_before_the_mark_writes_no_row_twice_and_a_removal_leaves_none(

@@ -19,6 +19,7 @@ from plantclinic.cases.reading import Reader
 from plantclinic.cases.standards import Standards
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
+from plantclinic.search.arrays import sweep_drafts
 from plantclinic.search.milvus.server import Milvus
 from plantclinic.search.upkeep import Upkeep, kept_without_server
 from plantclinic.search.vectors import VectorStore
@@ -93,6 +94,7 @@ class CaseIndex:
     def complete(self, *, rebuild: bool = False) -> list[Note]:
         """Does all that is outstanding, however long it takes. Queries take it over from the files."""
         with self.upkeep.taken():
+            sweep_drafts(self.files.folder)
             if rebuild:
                 self._discard()
             if not self._ever_had_records():

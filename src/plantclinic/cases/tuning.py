@@ -84,7 +84,8 @@ class Tuner:
             corpus.encoder_texts, self.progress
         )
         calibration = calibrate(corpus, vectors, encoder.unseen_folds, self.progress)
-        self.index.files.save_calibration(encoder.model.identity, corpus, calibration)
+        with self.index.upkeep.taken():
+            self.index.files.save_calibration(encoder.model.identity, corpus, calibration)
         ranks = []
         for trial in trials(corpus, vectors, HELD_OUT, self.progress):
             answers = corpus.columns[trial.answer]

@@ -33,6 +33,12 @@ def load_arrays(path: Path) -> tuple[Any, Arrays] | None:
         return None
 
 
+def sweep_drafts(folder: Path) -> None:
+    """What a killed process was saving. Nobody else may be saving there."""
+    for draft in folder.glob(".*.part.npz"):
+        draft.unlink(missing_ok=True)
+
+
 def save_arrays(path: Path, about: object, arrays: Mapping[str, NDArray[Any]]) -> None:
     note = np.frombuffer(json.dumps(about).encode(), np.uint8)
     try:

@@ -13,6 +13,7 @@ from plantclinic.knowledge.retrieval.on_milvus import MilvusEngine
 from plantclinic.models.search_models import search_encoders
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
+from plantclinic.search.arrays import sweep_drafts
 from plantclinic.search.milvus.server import Milvus
 from plantclinic.search.upkeep import Upkeep, kept_without_server
 from plantclinic.settings import Settings
@@ -52,6 +53,7 @@ class Indexes:
         """Without its model, the dense channel waits. Without its server, all of it does."""
         warnings: list[Note] = []
         with self.upkeep.taken(), kept_without_server(warnings):
+            sweep_drafts(self._folder)
             catalogue = self._cataloguer.completed()
             try:
                 self.engine.keywords.catch_up(catalogue)

@@ -105,7 +105,8 @@ class Mirror:
         """For each query. Nothing, where `position` last found no collection."""
         if not self._is_there:
             return [_hits([], self._kind)] * len(queries)
-        found = self._milvus.search(
+        found = self._milvus.read(
+            "search",
             self.name,
             data=[*queries],
             anns_field=self._kind.searched,
@@ -120,19 +121,19 @@ class Mirror:
         milvus, name = self._milvus, self.name
         if not milvus.ask("has_collection", name):
             return False
-        if milvus.ask("get_load_state", name)["state"].name != "Loaded":
-            if not milvus.ask("list_indexes", name):  # Its making was cut short.
+        if milvus.read("get_load_state", name)["state"].name != "Loaded":
+            if not milvus.read("list_indexes", name):  # Its making was cut short.
                 return False
             milvus.write("load_collection", name)
         return True
 
     def _marked(self, consistency: str) -> Position:
         fields = ["key", "tag"]
-        rows = self._milvus.ask("get", self.name, [_MARKER], fields, consistency_level=consistency)
+        rows = self._milvus.read("get", self.name, [_MARKER], fields, consistency_level=consistency)
         return Position(rows[0]["key"], rows[0]["tag"]) if rows else START
 
     def _mark(self, position: Position, *, flush: bool) -> None:
-        marker = Row(-1, *position, self._kind.filler(self._milvus.ask("describe_collection", self.name)))
+        marker = Row(-1, *position, self._kind.filler(self._milvus.read("describe_collection", self.name)))
         self._milvus.write("upsert", self.name, [{"id": _MARKER, **marker._asdict()}])
         if flush:
             self._milvus.write("flush", self.name)
@@ -155,7 +156,7 @@ class Mirror:
 
     def _drop(self) -> None:
         self._is_there = False
-        if self._milvus.ask("has_collection", self.name):
+        if self._milvus.read("has_collection", self.name):
             self._milvus.write("drop_collection", self.name)
 
 

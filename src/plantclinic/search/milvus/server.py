@@ -15,9 +15,16 @@ from plantclinic.store.database import Database
 from plantclinic.store.home_names import home_name
 
 _HOW_TO_INSTALL = 'In your clone of plantclinic, run: pip install ".[milvus]"'
-_SEARCH, _WRITE = 10, 100
+_READ, _WRITE = 10, 100
 """So many times the timeout are allowed for these, once the server has answered."""
 _SLOW_SECONDS, _REST_SECONDS = 0.5, 5
+_REFUSED = "refuses this token. Check PLANTCLINIC_MILVUS_TOKEN"
+_OUTAGES = {
+    "UNAVAILABLE": "cannot be reached",
+    "DEADLINE_EXCEEDED": "did not answer in time",
+    "UNAUTHENTICATED": _REFUSED,
+    "PERMISSION_DENIED": _REFUSED,
+}
 
 
 class Milvus:
@@ -41,8 +48,8 @@ class Milvus:
     def ask(self, method: str, *arguments: Any, **options: Any) -> Any:
         return self._call(method, arguments, options, self._seconds)
 
-    def search(self, *arguments: Any, **options: Any) -> Any:
-        return self._call("search", arguments, options, _SEARCH * self._seconds)
+    def read(self, method: str, *arguments: Any, **options: Any) -> Any:
+        return self._call(method, arguments, options, _READ * self._seconds)
 
     def write(self, method: str, *arguments: Any, **options: Any) -> Any:
         return self._call(method, arguments, options, _WRITE * self._seconds)
@@ -66,7 +73,7 @@ class Milvus:
         try:
             return getattr(client, method)(*arguments, timeout=seconds, **options)
         except Exception as error:  # pymilvus lets gRPC's errors through, and some of Python's.
-            if client is self._client:
+            if _outage(error) and client is self._client:
                 self.close()
             raise self._failed(error, began) from error
 
@@ -84,9 +91,10 @@ class Milvus:
             return self._client
 
     def _failed(self, error: Exception, began: float) -> SearchUnavailableError:
-        said = _cause(error).replace(self._token or "\0", "***")
+        outage, words = _outage(error), " ".join(str(getattr(error, "message", error)).split())
+        said = outage or f"failed: {words.replace(self._token or chr(0), '***')[:300].rstrip('.')}"
         reason = f"Cannot search: Milvus at {self.uri} {said}."
-        if (now := time.monotonic()) - began > min(_SLOW_SECONDS, self._seconds / 2):
+        if outage and (now := time.monotonic()) - began > min(_SLOW_SECONDS, self._seconds / 2):
             self._failure = now + _REST_SECONDS, reason
         return SearchUnavailableError(reason)
 
@@ -102,15 +110,11 @@ def _client_class() -> Any:
     return MilvusClient
 
 
-def _cause(error: BaseException) -> str:
+def _outage(error: BaseException) -> str | None:
+    """None where the server was reached, and turned down this one call."""
     import grpc
 
     links = [error]
-    while (cause := links[-1].__cause__ or links[-1].__context__) and cause not in links:
-        links.append(cause)
-    code = next((link.code().name for link in links if isinstance(link, grpc.RpcError)), "")
-    if code in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
-        return "refuses this token. Check PLANTCLINIC_MILVUS_TOKEN"
-    if code in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
-        return "cannot be reached" if code == "UNAVAILABLE" else "did not answer in time"
-    return f"failed: {' '.join(str(getattr(error, 'message', error)).split())[:300].rstrip('.')}"
+    while context := links[-1].__context__:  # Not __cause__: pymilvus raises an error from itself.
+        links.append(context)
+    return next((_OUTAGES.get(link.code().name) for link in links if isinstance(link, grpc.RpcError)), None)
