@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Response
 
 from plantclinic.clinic.browsing import Search, State
+from plantclinic.clinic.entries import obstacle
 from plantclinic.errors import InputError
 from plantclinic.web.access.people import Doctor, Grower, Person
 from plantclinic.web.failures import fault_of
@@ -16,6 +17,7 @@ from plantclinic.web.rendering import Screen, Shown
 from plantclinic.web.site import Here, Site
 
 router = APIRouter(prefix="/formulary")
+_HELPERS: dict[str, Any] = {"key_lines": showing.key_lines, "obstacle": obstacle}
 
 
 @router.get("")
@@ -79,7 +81,6 @@ def _listing(
         "listed": None,
         "fault": None,
         "start": window.cursor or 0,
-        "key_lines": showing.key_lines,
     }
     try:
         if typed["region"]:
@@ -88,4 +89,4 @@ def _listing(
     except InputError as error:
         shown |= {"fault": fault_of(error), "status": status_of(error)}
     holdings = site.parts.browser.holdings()
-    return screen.render(template, typed=typed, review=review, holdings=holdings, **shown)
+    return screen.render(template, typed=typed, review=review, holdings=holdings, **shown, **_HELPERS)

@@ -27,29 +27,31 @@ class Comparison(NamedTuple):
 
 
 def key_lines(use: ListedUse, wording: Wording) -> list[Line]:
-    return [
-        Line(dose_line(use, wording), figure=use.dose.as_written if use.dose else ""),
-        timing_lines(use, wording)[0],
-    ]
+    """The dose, and what keeps it from the harvest."""
+    wait, *timing = timing_lines(use, wording)
+    dose = Line(dose_line(use, wording), figure=use.dose.as_written if use.dose else "")
+    stages = [line for line in timing if "last_stage" in line.fields]
+    return [dose, *(stages if "last_stage" in wait.fields else [wait, *stages])]
 
 
 def comparisons(dossier: Dossier, wording: Wording) -> list[Comparison]:
-    """All that a card would say. The conditions that it shows whole are among the entry's `other_words`."""
+    """All that a card would say. The notes that it shows whole are among the entry's `other_words`."""
     use = dossier.use
     named = {"product": use.product, "registration": use.registration, "crop": use.crop, "target": use.target}
     rows: list[tuple[str, str | None, list[Line]]] = [
         (name, None, [Line(text, (name,))]) for name, text in named.items() if text
     ]
-    notes = {quote.cell.text for quote in dossier.quotes}
+    notes = tuple(quote.cell.text for quote in dossier.quotes if quote.field is None)
     for topic in topics_of(use, wording):
-        lines = [
-            line
-            for line in topic.lines
-            if topic.name != "conditions" or not any(line.text.endswith(each) for each in notes)
-        ]
-        runs = [[line] for line in lines] if topic.name == "when" else [lines]
-        rows += [(topic.name, topic.label, run) for run in runs if run and topic.name != "not_checked"]
-    return [Comparison(name, label, lines, _evidence(dossier, lines)) for name, label, lines in rows]
+        if topic.name == "when":
+            wait, *timing = topic.lines
+            rows.append(("phi", wording.text("show_before_harvest"), [wait]))
+            rows += [(topic.name, topic.label, [line]) for line in timing]
+        elif topic.name == "conditions":
+            rows.append((topic.name, topic.label, [x for x in topic.lines if not x.text.endswith(notes)]))
+        elif topic.name != "not_checked":
+            rows.append((topic.name, topic.label, topic.lines))
+    return [Comparison(name, label, lines, _evidence(dossier, lines)) for name, label, lines in rows if lines]
 
 
 def other_words(dossier: Dossier, compared: list[Comparison]) -> list[Evidence]:
@@ -72,10 +74,10 @@ def _cited(dossier: Dossier, name: str) -> Evidence:
         quote = next((each for each in same if each.field and each.field in name), None)
         quote = quote or (same[0] if len(same) == 1 else None)
         return Evidence(source, quote.cell.text if quote else "", _address(same[0]))
+    # A rule quotes sentences of a note.
+    first = source.quote.partition(" … ")[0]
     within = (
-        each
-        for each in dossier.quotes
-        if each.cell.document == source.document and source.quote in each.cell.text
+        each for each in dossier.quotes if first in each.cell.text and each.cell.place in source.locator
     )
     return Evidence(source, "", next(map(_address, within), None))
 
