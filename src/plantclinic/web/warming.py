@@ -6,6 +6,7 @@ import threading
 from fastapi import FastAPI
 from PIL import Image
 
+from plantclinic.clinic.browsing import Search
 from plantclinic.errors import PlantClinicError
 from plantclinic.results.case import Case
 from plantclinic.web.rendering import LANGUAGES, templates
@@ -28,6 +29,7 @@ def warm(site: Site) -> None:
     is_whole = True
     for what, step in {
         "Pages": _pages,
+        "Listings": _list,
         "Consultations": _consult,
         "Photos": _look,
         "Questions": _ask,
@@ -45,6 +47,11 @@ def _pages(_: Site) -> None:
     for environment in map(templates, LANGUAGES):
         for name in environment.list_templates():
             environment.get_template(name)
+
+
+def _list(site: Site) -> None:
+    for region in site.parts.browser.holdings():
+        site.parts.browser.page(Search(region), 0, 1, "en")
 
 
 def _consult(site: Site) -> None:

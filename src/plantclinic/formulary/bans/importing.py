@@ -31,7 +31,7 @@ def read_list(
     for row in found.rows:
         reader.read(row)
     if not reader.bans:
-        raise TableError(f"{file.name} names no banned pesticide. To drop a list, use `bans remove-list`.")
+        raise TableError(f"{file.name} names no banned pesticide. To drop a list, remove it.")
     return reader
 
 
