@@ -10,6 +10,7 @@ import sqlite3
 from contextlib import chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from fictional import TODAY, blight, use, write_export
@@ -23,11 +24,15 @@ from plantclinic.diagnosis.classifier import PhotoClassifier
 from plantclinic.diagnosis.folders import as_spelt
 from plantclinic.diagnosis.vision.shelf import CompiledProgram, ProgramShelf
 from plantclinic.settings import Settings
+from plantclinic.store import consultations, jobs
 from plantclinic.store.backups.files import is_kept
 from plantclinic.store.database import SCHEMA
+from plantclinic.web.access import credentials, users
+from plantclinic.web.jobs.uploads import paths_of
 
 FROZEN = Path(__file__).resolve().parent / "store" / "frozen"
 WHOLE = sorted(folder.name for folder in FROZEN.glob("[0-9]*") if folder.name != "0001")
+PASSPHRASE = "a FICTIONAL passphrase"
 GUIDE = """# Late blight of tomato
 
 Late blight attacks tomato and potato. Leaves show dark greasy patches.
@@ -114,7 +119,8 @@ def furnish(home, work):
     with Clinic(home, today=lambda: TODAY) as clinic:
         _add_formulary(clinic, work)
         load(clinic, work, small_clinic())
-        clinic.cases.confirm(blight(clinic, owner="north", area="2 ha").id, option=1)
+        clinic.cases.confirm((consulted := blight(clinic, owner="north", area="2 ha")).id, option=1)
+        _add_web_rows(clinic._parts.database, consulted)
         clinic.ask("What are the symptoms of late blight of tomato?", owner="north")
         clinic.entities.train(write_bio(work / "names.bio", sentences()), architecture="crf")
     train_photos(home, work / "photos")
@@ -140,6 +146,19 @@ def _add_formulary(clinic, work):
     clinic.knowledge.add(work / "guide.md", kind="guidance", region="US")
     (entry,) = clinic.formulary.build("US", crop="tomato", problem="late blight").entries
     clinic.formulary.approve(entry.entry, by="FICTIONAL reviewer")
+
+
+def _add_web_rows(database, consulted):
+    users.add(database, "north", "doctor", PASSPHRASE)
+    with database.writing() as connection, patch("secrets.token_urlsafe", return_value="FICTIONAL"):
+        credentials.issue(connection, "north", "script", "FICTIONAL script")
+    receipt = consultations.Receipt(owner="north", key="first", digest="0")
+    consultations.save(database, consulted, photos={"0" * 64: b"\xff\xd8\0"}, receipt=receipt)
+    options = {"region": "NZ", "source": "FICTIONAL upload", "as_of": TODAY.isoformat()}
+    jobs.add(database, "a1", "north", "ban_import", TODAY, ["bans.csv"], options)
+    (upload,) = paths_of(database.home, "a1", ["bans.csv"])
+    upload.parent.mkdir(parents=True)
+    upload.write_text("active\nparaquat\n")
 
 
 if __name__ == "__main__":

@@ -7,13 +7,17 @@ from decimal import Decimal
 import pytest
 from fictional import TODAY, blight
 from fictional_tables import consult
-from frozen_homes import FROZEN, WHOLE, photo_classifier, thaw
+from frozen_homes import FROZEN, PASSPHRASE, WHOLE, photo_classifier, thaw
 from tinted_photos import tinted
 
 from plantclinic import Clinic
 from plantclinic.diagnosis.vision.shelf import ProgramShelf
 from plantclinic.readers.photos import read_photo
+from plantclinic.store import consultations
 from plantclinic.store.backups.restoring import restore
+from plantclinic.web.access import passwords, users
+from plantclinic.web.access.credentials import Keyring
+from plantclinic.web.jobs.worker import work
 from plantclinic.wording import Wording
 
 
@@ -42,11 +46,23 @@ def test_a_backup_of_the_first_format_and_schema_is_restored_and_upgraded(home, 
     assert "fictional berry" in (home / "vocabulary/own.toml").read_text()
 
 
+def check_web_rows(clinic):
+    """An account, its token, a photo, and a job that was still waiting."""
+    database, (stored,) = clinic._parts.database, clinic.consultations(owner="north")
+    with database.reading() as connection:
+        assert passwords.matches(users.password_hash(connection, "north"), PASSPHRASE)
+    assert Keyring(database, 30).holder("pc_FICTIONAL", ["script"]).person.role == "doctor"
+    assert consultations.photo(database, stored.id, "0" * 64, "north") == b"\xff\xd8\0"
+    work(database, "ban_import")
+    assert "FICTIONAL upload" in [each.source for each in clinic.ban_lists("NZ")]
+
+
 @pytest.mark.parametrize("schema", WHOLE)
 def test_a_home_with_everything_opens(home, schema, tmp_path):
     thaw(schema, home)
     with Clinic(home, today=lambda: TODAY) as clinic:
         check_first_tables(clinic)
+        check_web_rows(clinic)
         assert [option.product for option in consult(clinic).options] == ["FICTIONAL 50 WP"]
         (option,) = blight(clinic, region="US").options
         assert (option.product, option.phi_days, option.review) == ("FICTIONAL 75 WP", 7, "approved")

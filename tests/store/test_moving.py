@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from frozen_homes import WHOLE, thaw
 from postgres_server import PASSWORD, execute
 from stored_rows import DELETED_KEY, contents, next_change
 from typer.testing import CliRunner
@@ -83,3 +84,18 @@ def test_a_target_that_is_not_empty_or_loses_rows_moves_nothing(home, url, monke
         move(home, url)
     assert execute(url.get_secret_value(), "SELECT * FROM pg_stat_user_tables") == []
     assert contents(home) == before
+
+
+def test_the_same_command_builds_the_indexes_on_milvus(url, milvus, tmp_path, monkeypatch):
+    thaw(WHOLE[-1], home := tmp_path / "furnished")
+    monkeypatch.setenv("PLANTCLINIC_HOME", str(home))
+    monkeypatch.setenv("PLANTCLINIC_MILVUS_URI", milvus.uri)
+    with milvus.client() as client:
+        before = set(client.list_collections())
+        result = CliRunner().invoke(app, ["move"])
+        assert result.stdout.endswith("Its indexes are on Milvus.\n")
+        made = set(client.list_collections()) - before
+        sizes = sorted(client.get_collection_stats(name)["row_count"] for name in made)
+    # The document's, and that of the nine records.
+    assert sizes[0] >= 1
+    assert sizes[-1] >= 9

@@ -1,4 +1,4 @@
-"""`backup`, `restore` and `move`. No clinic is opened for them, as that would make or upgrade one."""
+"""`backup`, `restore` and `move`. No clinic is opened first, as that would make or upgrade one."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plantclinic.cli.session import AsJson, Bars, print_json, printable, report_error
+from plantclinic.cli.session import AsJson, Bars, print_json, print_warnings, printable, report_error
 from plantclinic.errors import InputError, PlantClinicError
 
 if TYPE_CHECKING:
@@ -41,22 +41,37 @@ def restore(file: Archive, as_json: AsJson = False) -> None:
 
 @app.command()
 def move(as_json: AsJson = False) -> None:
-    """Move the clinic from SQLite to the PostgreSQL database of PLANTCLINIC_DATABASE_URL."""
+    """Move the clinic to PostgreSQL, and its indexes to Milvus where that is set.
+
+    They are named by PLANTCLINIC_DATABASE_URL and PLANTCLINIC_MILVUS_URI.
+    """
+    from plantclinic.clinic.facade import Clinic
     from plantclinic.store.moving import move
 
+    warnings = []
     with _running(as_json) as (settings, bars):
         if settings.database_url is None:
             raise InputError("Set PLANTCLINIC_DATABASE_URL to an empty PostgreSQL database, and keep it set.")
         rows = move(settings.home, settings.database_url, bars)
+        # At once, since the move stands even if Milvus then fails.
+        typer.echo(printable(_moved(rows, settings.home)), err=as_json)
+        if settings.milvus_uri:
+            with Clinic(progress=bars) as clinic:
+                warnings = clinic.index()
+    print_warnings(warnings)
     if as_json:
-        print_json({"moved": rows is not None, "rows": rows or {}})
-    elif rows is None:
-        typer.echo("The clinic is in that database already.")
-    else:
-        typer.echo(
-            f"Moved {sum(rows.values()):,} rows, and counted them again. Keep the setting from now on."
-        )
-        typer.echo(printable(f"{settings.home} is still needed. Its clinic.db is not, and is as it was."))
+        print_json({"moved": rows is not None, "rows": rows or {}, "warnings": warnings})
+    elif settings.milvus_uri and not warnings:
+        typer.echo("Its indexes are on Milvus.")
+
+
+def _moved(rows: dict[str, int] | None, home: Path) -> str:
+    if rows is None:
+        return "The clinic is in that database already."
+    return (
+        f"Moved {sum(rows.values()):,} rows to PostgreSQL. Keep PLANTCLINIC_DATABASE_URL set from now on.\n"
+        f"{home} is still needed. Its clinic.db is no longer used, and you may delete it."
+    )
 
 
 @contextmanager
