@@ -45,7 +45,8 @@ class Amount(Result):
     unit: Literal["L", "mL", "kg", "g"]
 
     def __str__(self) -> str:
-        return f"{self.value:f} {self.unit}"
+        # A stored 200 comes back as 200.0, which a faint print turns into 2000.
+        return f"{self.value.normalize():f} {self.unit}"
 
 
 class Mix(Result):

@@ -54,7 +54,7 @@ def cited(option: Option, fields: Iterable[str]) -> list[Source]:
 
 
 def row_of(option: Option, source: Source) -> dict[str, Source]:
-    """By column, the cells of the source's row that the option rests on. Empty where it is no table's cell."""
+    """By column, the cells of the source's row that the option rests on, if it is a table's."""
     row, is_cell, _ = source.locator.partition(_COLUMN)
     cells = (each for each in option.sources.values() if is_cell and each.document == source.document)
     start = row + _COLUMN

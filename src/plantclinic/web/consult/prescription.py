@@ -108,7 +108,7 @@ class Prescription:
         return "\n".join(without_flags(line, shown.language) for line in lines)
 
     def _briefly(self) -> list[Topic]:
-        """Of the conditions and the care of water, what has a figure. A restriction is under "Check first"."""
+        """Of the conditions and water, what has a figure. Restrictions are under "Check first", and stay."""
         topics = [
             replace(each, lines=[line for line in each.lines if re.search(r"\d", line.text)])
             if each.name in ("conditions", "water")
