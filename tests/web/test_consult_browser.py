@@ -1,12 +1,19 @@
 import io
+from hashlib import sha256
 
 import pdfplumber
 from browsing import assert_usable, tab
 from case_forms import phone_photo
 from PIL import Image
+from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
 from plantclinic.store import consultations
+
+LOSE_ONE_ANSWER = """() => {
+  const real = fetch;
+  fetch = async (...request) => { fetch = real; await real(...request); throw new TypeError("lost"); };
+}"""
 
 
 def chosen(name, content):
@@ -75,27 +82,24 @@ def test_a_clarification(page, clinic):
     assert [each.status for each in clinic.consultations()] == ["prescribed"]
 
 
-def test_a_lost_answer_loses_nothing_and_stores_the_case_once(browser, address, clinic):
-    from pillow_heif import register_heif_opener
-
+def test_photos_are_shrunk_upright_and_a_lost_answer_loses_nothing(browser, address, clinic):
     register_heif_opener()
-    photos = [
-        chosen("a.jpg", phone_photo(size=(3000, 2000))),
-        chosen("b.heic", phone_photo("red", kind="HEIF")),
-    ]
+    large, heic = phone_photo(size=(3000, 2000)), phone_photo("red", kind="HEIF")
+    case = clinic.consult(crop="tomato", problem="mosaic virus")
     with tab(browser, address, 390) as page:
-        page.goto("/?crop=tomato&problem=mosaic+virus")
-        page.get_by_label("Choose photos").set_input_files(photos)
-        expect(page.get_by_text("Added, with no preview")).to_be_visible()
-        assert page.get_by_alt_text("a.jpg").evaluate("i => i.decode().then(() => i.naturalHeight)") == 1280
-        page.evaluate("{ const real = fetch; fetch = (...a) => (fetch = real, real(...a).then(() => lost)) }")
-        page.get_by_role("button", name="Diagnose").click()
-        expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-        (first,) = clinic.consultations()
-        page.get_by_role("button", name="Diagnose").click()
-        page.wait_for_url(f"**/consultations/{first.id}")
-    assert clinic.consultations() == [first]
-    shrunk, as_it_was = clinic.consultation(first.id).photos
-    for each in (shrunk, as_it_was):
-        image = Image.open(io.BytesIO(consultations.photo(clinic._parts.database, first.id, each.sha256)))
+        page.goto(f"/consultations/{case.id}")
+        form = page.locator("#reply")
+        form.get_by_label("Choose photos").set_input_files([chosen("a.jpg", large), chosen("b.heic", heic)])
+        expect(form.get_by_text("Added, with no preview")).to_be_visible()
+        assert form.get_by_alt_text("a.jpg").evaluate("i => i.decode().then(() => i.naturalHeight)") == 1280
+        form.get_by_label("Symptoms").fill("mottled")
+        page.evaluate(LOSE_ONE_ANSWER)
+        form.get_by_role("button", name="Update the result").click()
+        expect(form.get_by_role("alert")).to_contain_text("cannot be reached")
+        form.get_by_role("button", name="Update the result").click()
+        expect(page.get_by_alt_text("photo 2")).to_be_visible()
+    stored = clinic.consultation(case.id)
+    assert (stored.case.symptoms, stored.photos[1].sha256) == ("mottled", sha256(heic).hexdigest())
+    for each in stored.photos:
+        image = Image.open(io.BytesIO(consultations.photo(clinic._parts.database, case.id, each.sha256)))
         assert image.height > image.width

@@ -21,7 +21,7 @@ def check_given(case: Case, photos: int, *, is_new: bool) -> None:
     if is_new and not (photos or case.problem or case.symptoms or case.notes):
         raise InputError("Give a photo, describe the symptoms, or name the problem.")
     if photos > MAX_PHOTOS:
-        raise InputError(f"One case takes at most {MAX_PHOTOS} photos. For separate cases, use --each.")
+        raise InputError(f"One case takes at most {MAX_PHOTOS} photos. (For separate cases, use --each.)")
 
 
 def consult(

@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, BinaryIO
 
 from pydantic_core import to_json
@@ -19,6 +20,9 @@ from plantclinic.results.consultation import Consultation
 from plantclinic.store import consultations
 from plantclinic.store.consultations import Receipt
 from plantclinic.wording import Wording
+
+Files = Mapping[str, BinaryIO]
+"""Each photo once, by the SHA-256 of the file as it was first sent."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,15 @@ class Sending:
     reply: Reply | None = None
     key: str | None = None
 
+    @cached_property
+    def files(self) -> Files:
+        return {hashlib.sha256(_content(each)).hexdigest(): each for each in self.photos}
+
     def digest(self) -> str:
         """Of what is said. Its language and the revision may have moved on by the time of a repeat."""
         reply = self.reply and (self.reply.id, sorted(self.reply.cleared), sorted(self.reply.dropped))
         said = sorted((name, value) for name, value in self.details.items() if name != "lang")
-        photos = [hashlib.sha256(_content(each)).hexdigest() for each in self.photos]
-        return hashlib.sha256(to_json([reply, said, photos])).hexdigest()
+        return hashlib.sha256(to_json([reply, said, [*self.files]])).hexdigest()
 
 
 def receive(parts: Parts, sending: Sending) -> Consultation:
@@ -62,7 +69,7 @@ def receive(parts: Parts, sending: Sending) -> Consultation:
     if first is None:
         if reply and kept:
             consultations.check_revision(reply.revision or kept.revision, kept.revision)
-            result, new = _continued(parts, kept.consultation, case, sending.photos, reply)
+            result, new = _continued(parts, kept.consultation, case, sending.files, reply)
         else:
             result, new = _started(parts, case, sending)
         jpegs, revision = {each.sha256: as_jpeg(each) for each in new}, kept.revision if kept else None
@@ -75,28 +82,26 @@ def receive(parts: Parts, sending: Sending) -> Consultation:
 
 def _started(parts: Parts, case: Case, sending: Sending) -> tuple[Consultation, list[Photo]]:
     opening = opened(case, parts.vocabulary)
-    photos = _read(sending.photos, opening.case.lang)
+    photos = _read(sending.files, opening.case.lang)
     return consult(parts, opening, photos, owner=sending.sender), photos
 
 
 def _continued(
-    parts: Parts, earlier: Consultation, added: Case, files: Sequence[BinaryIO], reply: Reply
+    parts: Parts, earlier: Consultation, added: Case, files: Files, reply: Reply
 ) -> tuple[Consultation, list[Photo]]:
     stored = consultations.photos_kept(parts.database, earlier.id)
     staying = [each.sha256 for each in earlier.photos if each.sha256 in stored.difference(reply.dropped)]
-    check_given(added, len(staying) + len(files), is_new=False)
     changes: dict[str, Any] = {"case": earlier.case.model_copy(update=dict.fromkeys(reply.cleared))}
     is_seen_anew = bool(files or (stored and _changes_the_view(earlier, added, reply)))
     if is_seen_anew:
         changes |= {"photos": [], "photo_assessment": None, "model_opinion": None}
+        again = {each: io.BytesIO(consultations.photo(parts.database, earlier.id, each)) for each in staying}
+        files = {**again, **files}
+    check_given(added, len(files), is_new=False)
     opening = continued(earlier.model_copy(update=changes), added, parts.vocabulary, is_seen_anew)
-    again = [
-        io.BytesIO(consultations.photo(parts.database, earlier.id, each)) for each in staying if is_seen_anew
-    ]
-    read = _read([*again, *files], opening.case.lang)
-    old = [replace(photo, sha256=sha256) for photo, sha256 in zip(read[: len(again)], staying, strict=False)]
-    new = [photo for photo in read[len(again) :] if photo.sha256 not in staying]
-    return consult(parts, opening, [*old, *new], owner=earlier.owner), new
+    photos = _read(files, opening.case.lang)
+    new = [photo for photo in photos if photo.sha256 not in staying]
+    return consult(parts, opening, photos, owner=earlier.owner), new
 
 
 def _changes_the_view(earlier: Consultation, added: Case, reply: Reply) -> bool:
@@ -109,10 +114,13 @@ def _changes_the_view(earlier: Consultation, added: Case, reply: Reply) -> bool:
     return bool(reply.dropped) or any(moved)
 
 
-def _read(files: Sequence[BinaryIO], language: Language) -> list[Photo]:
+def _read(files: Files, language: Language) -> list[Photo]:
     """They go by number: a file's name can tell who took it, and where."""
     text = Wording(language).text
-    return [read_photo(_content(file), text("photo_numbered", number=at)) for at, file in enumerate(files, 1)]
+    return [
+        replace(read_photo(_content(file), text("photo_numbered", number=number)), sha256=sha256)
+        for number, (sha256, file) in enumerate(files.items(), 1)
+    ]
 
 
 def _content(file: BinaryIO) -> bytes:

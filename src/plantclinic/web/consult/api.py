@@ -1,7 +1,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Header, Response, UploadFile
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from plantclinic.clinic.sending import Reply, Sending, receive
 from plantclinic.results.base import Language
@@ -37,6 +37,8 @@ Key = Annotated[
 
 class CaseDetails(Case):
     """What is left out or null takes its default, or in a reply stays as it was."""
+
+    model_config = ConfigDict(defer_build=False)
 
     limit: int | None = Field(default=None, ge=1, le=MAX_OPTIONS)  # type: ignore[assignment]
     lang: Language | None = None  # type: ignore[assignment]
