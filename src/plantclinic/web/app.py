@@ -8,7 +8,7 @@ from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
 from plantclinic.clinic.facade import Clinic
-from plantclinic.web import health
+from plantclinic.web import health, offline
 from plantclinic.web.access import api as access_api
 from plantclinic.web.access import pages as access_pages
 from plantclinic.web.access import user_pages
@@ -53,6 +53,7 @@ PAGES: list[APIRouter] = [
     record_files.router,
     record_files.uploads,
     jobs_pages.router,
+    offline.router,
     access_pages.router,
     user_pages.router,
 ]
