@@ -84,7 +84,7 @@ def test_each_figure_links_to_its_passage_and_every_word_is_shown(client, entry,
         (address,) = html.fromstring(response.text).xpath(f"//*[@class='compared-{figure}']//a/@href")
         place = {name: int(value) for name, (value,) in parse_qs(urlsplit(address).query).items()}
         text = clinic.knowledge.read(int(urlsplit(address).path.rpartition("/")[2])).text
-        assert text[place["start"] : place["end"]].startswith("FICTIONAL 80 WP")
+        assert text[place["start"] : place["end"]].startswith("| FICTIONAL 80 WP")
         assert words in text[place["start"] : place["end"]]
         assert client.get(address).status_code == 200
 
