@@ -13,6 +13,7 @@ from plantclinic.results.base import Language
 from plantclinic.results.case import REGION_CODE
 from plantclinic.web import assets, cards, places
 from plantclinic.web.access.people import person_of
+from plantclinic.web.fragments import remembered
 from plantclinic.web.messages import own_messages, text, without_flags
 from plantclinic.web.passages import passage_address
 from plantclinic.wording import Wording, percent
@@ -36,7 +37,7 @@ def templates(language: Language) -> Environment:
     environment.globals.update(
         lang=language, t=partial(text, language), wording=Wording(language), static=assets.address
     )
-    environment.globals.update(cards=cards, places=places)
+    environment.globals.update(cards=cards, remembered=remembered, places=places)
     environment.filters["percent"] = percent
     environment.globals["passage_address"] = passage_address
     environment.filters["said"] = partial(without_flags, language=language)

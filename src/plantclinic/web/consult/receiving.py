@@ -20,8 +20,10 @@ PhotoDigest = Annotated[str, Path(max_length=64, description="The `sha256` of on
 
 
 def photo_router(**options: Any) -> APIRouter:
-    # Above the clinic's own limit on photos, whose refusal is the clearer.
-    return APIRouter(max_body_size=MAX_CASE_BYTES, form_limits={"max_files": 100}, **options)
+    # Above the clinic's own limits on photos and text, whose refusals are the clearer.
+    return APIRouter(
+        max_body_size=MAX_CASE_BYTES, form_limits={"max_files": 100, "max_part_size": 100_000}, **options
+    )
 
 
 def files_of(uploads: Sequence[object]) -> list[BinaryIO]:
