@@ -51,6 +51,14 @@ def test_a_change_of_topic_starts_afresh(talk, question, status):
     assert (answer.status, answer.subjects) == (status, [])
 
 
+def test_a_sign_that_is_another_crops_disease_is_no_named_problem(own_reader, tmp_path):
+    (tmp_path / "rice.jsonl").write_text('{"name": "Brown spot on rice", "hosts": "Rice"}')
+    own_reader.knowledge.add(tmp_path / "rice.jsonl")
+    assert "From the description alone" in own_reader.ask("brown spots on my tomato leaves").answer
+    answer = own_reader.ask("brown spots on my tomato leaves, what do I spray?", region="FR")
+    assert (answer.status, answer.replies) == ("clarify", ["Yes", "No", "I am not sure"])
+
+
 def test_a_follow_up_with_nothing_before_it_is_asked_back(talk):
     assert talk("and how do I control it?").status == "clarify"
     assert talk("那用什么药？").status == "clarify"

@@ -13,7 +13,7 @@ from plantclinic.web.jobs import worker
 from plantclinic.web.knowledge.picture import wrapped
 from plantclinic.web.passages import passage_address
 
-NOTES = "# Velvet weevil\n\nThe velvet weevil is a FICTIONAL pest.\n\n## Hosts\n\nElm, Poplar\n\n## Damage\n\n{}\n"
+NOTES = "# Velvet weevil\n\nIt is a FICTIONAL pest.\n\n## Hosts\n\nElm, Poplar\n\n## Damage\n\n{}\n"
 ROWS = 500
 
 
@@ -46,7 +46,8 @@ def guide(library, tmp_path_factory):
     rows = "".join(f"| plot {n} of the FICTIONAL trial | | {n} g/ha |\n" for n in range(ROWS))
     file = tmp_path_factory.mktemp("guide") / "guide.md"
     file.write_text(
-        f"# A guide\n\n{prose}\n\n## Trial\n\n| Plot | Note | Rate of mancozeb |\n|---|---|---|\n{rows}\nThe end."
+        f"# A guide\n\n{prose}\n\n## Trial\n\n"
+        f"| Plot | Note | Rate of mancozeb |\n|---|---|---|\n{rows}\nThe end."
     )
     library.knowledge.add(file, kind="guidance", region="AU")
     return library.knowledge.read(library.knowledge.documents(title="A guide")[0].id)

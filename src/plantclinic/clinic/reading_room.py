@@ -1,5 +1,6 @@
 """Entities and documents, a page at a time. What is worked out is kept until its grounds change."""
 
+import re
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
@@ -24,6 +25,8 @@ from plantclinic.store import documents, facts
 from plantclinic.wording import Wording
 
 _ENTITIES, _PAGES, _LINES = 32, 256, 20_000
+# Text that names a pesticide is read word by word, which is slow, so it is cut as small as it can be.
+_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=。)|\n\n|(?<=\|)\n")
 
 
 class Checked(NamedTuple):
@@ -84,7 +87,7 @@ class ReadingRoom:
         return digest._replace(entity=entity)
 
     def _check(self, text: str, region: str | None, language: Language, _: Hashable) -> Checked:
-        named = [name for paragraph in text.split("\n\n") for name in self.pesticides_in(paragraph)]
+        named = [name for sentence in _BREAK.split(text) for name in self.pesticides_in(sentence)]
         with self._standings(region, language) as standings:
             checks = {
                 check.active: check for check in map(standings.of, {*named, *standings.blocked_in(text)})

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Row, Text, cast, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Engine, Row, Text, cast, func, select, true, tuple_
 
 from plantclinic.formulary.bans.book import BanBook
 from plantclinic.formulary.entries import Stored
@@ -20,6 +21,8 @@ from plantclinic.vocabulary import Crop, Problem
 
 # SQLite limits the parameters of one statement.
 _IDS_AT_ONCE = 20_000
+# Each standing needs them, and they take a scan of all uses. A register never changes, nor is its id reused.
+_ACTIVES: WeakKeyDictionary[Engine, dict[int, set[str]]] = WeakKeyDictionary()
 
 
 class Shelf:
@@ -42,8 +45,11 @@ class Shelf:
 
     def actives(self, register: Register) -> set[str]:
         """As the register spells them."""
-        query = select(uses.c.facts["actives"]).where(uses.c.register_id == register.id)
-        return {name for names in self._connection.scalars(query) for name in names}
+        known = {} if register.of_documents else _ACTIVES.setdefault(self._connection.engine, {})
+        if register.id not in known:
+            query = select(uses.c.facts["actives"]).where(uses.c.register_id == register.id)
+            known[register.id] = {name for names in self._connection.scalars(query) for name in names}
+        return set(known[register.id])
 
     def all_uses(self) -> list[Use]:
         query = select(uses.c.facts).where(uses.c.register_id.in_([r.id for r in self.sources()]))

@@ -22,6 +22,8 @@ from plantclinic.store.tables import (
 )
 
 _DESCRIBING = [documents.c[name] for name in Document.model_fields if name != "origin"]
+# Worded so, SQLite does not take the index of states, which nearly all rows match, in place of that of ids.
+_ACTIVE = documents.c.active.is_not(False)
 
 
 class Passage(NamedTuple):
@@ -75,7 +77,7 @@ def count_from(connection: Connection, origin: str) -> int:
 def version_of(connection: Connection, document_id: int) -> int | None:
     if not 0 < document_id < 2**63:
         return None
-    query = select(documents.c.version).where(documents.c.id == document_id, documents.c.active)
+    query = select(documents.c.version).where(documents.c.id == document_id, _ACTIVE)
     version: int | None = connection.scalar(query)
     return version
 
@@ -94,7 +96,7 @@ def load(connection: Connection, version: int) -> FullDocument:
 
 def opening(connection: Connection, document_id: int, characters: int) -> str:
     start = select(func.substr(documents.c.text, 1, characters))
-    return connection.scalar(start.where(documents.c.id == document_id, documents.c.active)) or ""
+    return connection.scalar(start.where(documents.c.id == document_id, _ACTIVE)) or ""
 
 
 def starter_versions(connection: Connection) -> set[int]:
@@ -149,4 +151,4 @@ def _changed(since: int) -> Any:
 
 def _visible() -> Any:
     columns = select(documents.c.version, *_DESCRIBING, document_sources.c.origin)
-    return columns.join_from(documents, document_sources).where(documents.c.active)
+    return columns.join_from(documents, document_sources).where(_ACTIVE)

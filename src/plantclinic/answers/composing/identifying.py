@@ -205,7 +205,9 @@ class Identifier:
             for each in self._finder.found(2):
                 sheet = each.sheets[0]
                 if self._finder.hosts(sheet.version) and each.type == name.type and self._says(each, name):
-                    return [self._finder.subject(sheet.version, name)]
+                    # Brown spot is a disease of rice, but "brown spots" on tomato are only what is seen.
+                    is_seen = cue("looks").is_in(flat(name.written)) and name.written.endswith("s")
+                    return [self._finder.subject(sheet.version, name, is_guess=is_seen)]
         return []
 
     def _says(self, subject: Subject, name: Name) -> bool:

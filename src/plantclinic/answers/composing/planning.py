@@ -39,6 +39,8 @@ def compose(context: Context) -> Draft:
     if is_unsure and subject.is_problem and context.asked.wants_pesticide:
         return confirm(subject, context)
     draft = about(subjects, context)
+    if subject.is_guess and not pinned:
+        draft.opening.append(context.say("answer_best_fit", title=subject.title))
     draft.opening += _caveats(subject, context)
     if which and draft.status == "answered":
         draft.questions, draft.awaited = [context.wording.note("ask_plant_for_more")], "plant"

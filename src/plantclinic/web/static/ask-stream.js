@@ -3,13 +3,16 @@ const SILENCE_MS = 60000; // The server pings four times as often.
 
 export async function* answerTo(fields) {
   const abort = new AbortController();
-  const response = await fetch("/ask/stream", { method: "POST", body: fields, headers: { Accept: "application/json" }, signal: abort.signal });
+  const inTime = (promise) => {
+    const timer = setTimeout(() => abort.abort(), SILENCE_MS);
+    return promise.finally(() => clearTimeout(timer));
+  };
+  const response = await inTime(fetch("/ask/stream", { method: "POST", body: fields, headers: { Accept: "application/json" }, signal: abort.signal }));
   if (!response.ok) return yield await response.json();
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   while (true) {
-    const timer = setTimeout(() => abort.abort(), SILENCE_MS);
-    const { done, value } = await reader.read().finally(() => clearTimeout(timer));
+    const { done, value } = await inTime(reader.read());
     if (done) return;
     const events = (unread + value).split("\n\n");
     unread = events.pop();
