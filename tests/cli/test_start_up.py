@@ -28,4 +28,4 @@ def test_help_imports_nothing_heavy():
 def test_a_named_problem_loads_no_model(clinic):
     modules = imported_by("consult", "--problem", "wheat leaf rust", "--region", "FR")
     assert "plantclinic.formulary.critic.review" in modules
-    assert not modules & {*MODELS, *SERVERS, "onnxruntime", "tokenizers", "alembic"}
+    assert not modules & {*MODELS, *SERVERS, "onnxruntime", "tokenizers", "alembic", "scipy"}

@@ -94,7 +94,7 @@ class Follower:
             return False
         try:
             if self._tried != now:
-                model.encode([""])  # Stored vectors are of no use if a query cannot be encoded.
+                model.check()  # Stored vectors are of no use if a query cannot be encoded.
             if missing:
                 self._stored.add(missing[:most][::-1], self._progress)
             self.encoder_fault = None

@@ -1,5 +1,6 @@
 """The command line: parse, call the clinic, show the result."""
 
+import atexit
 import gc
 import io
 import sys
@@ -56,6 +57,7 @@ app.add_typer(case_training.evaluate_app, name="evaluate")
 
 def main() -> None:
     gc.set_threshold(50_000)  # What a command loads stays to its end, so looking for garbage only delays it.
+    atexit.register(gc.freeze)
     # A Windows pipe would otherwise take the local code page, and fail on Chinese.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

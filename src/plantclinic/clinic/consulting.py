@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from plantclinic.clinic.parts import Parts
-from plantclinic.consultation.graph import run
 from plantclinic.consultation.opening import Opening
-from plantclinic.consultation.report import consultation_of
-from plantclinic.consultation.state import State, Tools
 from plantclinic.errors import InputError
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.readers.photos import Photo
 from plantclinic.results.case import Case
 from plantclinic.results.consultation import Consultation
+from plantclinic.store import records
 from plantclinic.wording import Wording
 
 MAX_PHOTOS = 20
@@ -29,17 +27,23 @@ def consult(
 ) -> Consultation:
     """With `local`, no configured model is asked."""
     case = opening.case
+    with parts.classifier.looking_ahead(() if case.problem else photos):
+        from plantclinic.consultation.graph import run
+        from plantclinic.consultation.report import consultation_of
+        from plantclinic.consultation.state import State, Tools
+
+        dialect, profiles = parts.dialect, parts.profiles
     own_crops = {crop for crop, _ in parts.classifier.classes()} if photos or opening.photos else set()
     situation, seen = parts.situation(case, own_crops), None if local else opening.model_opinion
     state = State(case, situation, photos, opening.account, opening.photo_assessment, seen)
     with parts.database.reading() as connection:
         tools = Tools(
             vocabulary=parts.vocabulary,
-            profiles=parts.profiles,
+            profiles=profiles,
             classifier=parts.classifier,
             matcher=parts.matcher,
-            cases=parts.case_index,
-            shelf=Shelf(connection, parts.dialect),
+            cases=parts.case_index if records.last_change(connection) else None,
+            shelf=Shelf(connection, dialect),
             wording=Wording(case.lang),
             max_age_years=parts.settings.register_max_age_years,
             vision=None if local else parts.vision,

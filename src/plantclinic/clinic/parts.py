@@ -18,7 +18,7 @@ from plantclinic.formulary.own_words import OwnWords
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.knowledge.profiles import Profiles
-from plantclinic.models.language_model import LanguageModel, language_model
+from plantclinic.models.language_model import LanguageModel, language_model, vision_model
 from plantclinic.progress import Progress
 from plantclinic.results.case import Case, region_code
 from plantclinic.search.milvus.server import Milvus
@@ -92,9 +92,11 @@ class Parts:
     @cached_property
     def vision(self) -> "VisionAgent | None":
         """None where no vision-language model is configured."""
+        if (model := vision_model(self.settings)) is None:
+            return None
         from plantclinic.clinic.vision import vision_agent
 
-        return vision_agent(self)
+        return vision_agent(self, model)
 
     @cached_property
     def agents_model(self) -> LanguageModel | None:

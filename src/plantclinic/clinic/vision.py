@@ -5,14 +5,13 @@ from plantclinic.diagnosis.vision.agent import VisionAgent, summary
 from plantclinic.diagnosis.vision.labels import LabelSource
 from plantclinic.diagnosis.vision.shelf import ProgramShelf
 from plantclinic.errors import NotFoundError
-from plantclinic.models.language_model import vision_model
+from plantclinic.models.language_model import LanguageModel
 from plantclinic.results.vision import SavedProgram
 from plantclinic.vocabulary import fold
 
 
-def vision_agent(parts: Parts) -> VisionAgent | None:
-    model = vision_model(parts.settings)
-    return None if model is None else VisionAgent(model, _source(parts), _shelf(parts))
+def vision_agent(parts: Parts, model: LanguageModel) -> VisionAgent:
+    return VisionAgent(model, _source(parts), _shelf(parts))
 
 
 def saved_programs(parts: Parts) -> list[SavedProgram]:

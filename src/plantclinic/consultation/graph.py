@@ -2,12 +2,21 @@
 
 from plantclinic.consultation.critic import criticise
 from plantclinic.consultation.diagnostician import diagnose
-from plantclinic.consultation.precedents import recall
 from plantclinic.consultation.prescriber import prescribe
-from plantclinic.consultation.state import State, Tools
+from plantclinic.consultation.state import State, Tools, Update
 from plantclinic.consultation.supervisor import supervise
 
-_AGENTS = {"diagnosis": diagnose, "cases": recall, "prescriber": prescribe, "critic": criticise}
+
+def _recall(state: State, tools: Tools) -> Update:
+    """A clinic without records is spared importing SciPy."""
+    if tools.cases is None:
+        return {}
+    from plantclinic.consultation.precedents import recall
+
+    return recall(tools.cases, state, tools)
+
+
+_AGENTS = {"diagnosis": diagnose, "cases": _recall, "prescriber": prescribe, "critic": criticise}
 
 
 def run(state: State, tools: Tools) -> State:

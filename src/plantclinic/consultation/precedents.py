@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from plantclinic.cases.confirming import findings_of
 from plantclinic.cases.finding import CASES_EACH, asked_words
-from plantclinic.cases.index import View
+from plantclinic.cases.index import CaseIndex, View
 from plantclinic.cases.ranking import Ranker
 from plantclinic.cases.showing import Showing, undosed
 from plantclinic.consultation.describing import METHOD, blended
@@ -30,9 +30,9 @@ FIRM_SHARE = 0.8
 _CLOSE_WEIGHT, _FAR_WEIGHT = 0.6, 0.2
 
 
-def recall(state: State, tools: Tools) -> Update:
+def recall(cases: CaseIndex, state: State, tools: Tools) -> Update:
     try:
-        with tools.cases.view() as view:
+        with cases.view() as view:
             if view.ranker is None:
                 return {"warnings": view.warnings(tools.wording)}
             return _Recall(view, view.ranker, state, tools).update()

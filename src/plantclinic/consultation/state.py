@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from plantclinic.cases.index import CaseIndex
 from plantclinic.consultation.remarks import Remarks
 from plantclinic.diagnosis.classifier import PhotoClassifier
 from plantclinic.diagnosis.symptoms.matcher import SymptomMatcher
 from plantclinic.diagnosis.symptoms.suspects import Suspect
-from plantclinic.diagnosis.vision.agent import VisionAgent
 from plantclinic.formulary.critic.review import Verdict
 from plantclinic.formulary.records import Register
 from plantclinic.formulary.restating import Restater
@@ -29,6 +27,10 @@ from plantclinic.results.vision import ModelOpinion
 from plantclinic.vocabulary import Vocabulary
 from plantclinic.wording import Wording
 
+if TYPE_CHECKING:
+    from plantclinic.cases.index import CaseIndex
+    from plantclinic.diagnosis.vision.agent import VisionAgent
+
 Turn = Literal["diagnosis", "cases", "prescriber", "critic", "done"]
 Update = dict[str, object]
 
@@ -39,11 +41,12 @@ class Tools:
     profiles: Profiles
     classifier: PhotoClassifier
     matcher: SymptomMatcher
-    cases: CaseIndex
+    cases: "CaseIndex | None"
+    """None where the clinic never had records."""
     shelf: Shelf
     wording: Wording
     max_age_years: int
-    vision: VisionAgent | None = None
+    vision: "VisionAgent | None" = None
     vision_always: bool = False
     model: LanguageModel | None = None
     """Of the prescriber and the critic."""

@@ -1,11 +1,13 @@
 """Photo diagnosis, as the rest of the clinic sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from plantclinic.diagnosis.explanation import Explainer, NameOf
 from plantclinic.diagnosis.folders import Canonical, class_folders
-from plantclinic.diagnosis.head import ClassName, Head
+from plantclinic.diagnosis.head import ClassName, Head, shipped_head
 from plantclinic.diagnosis.library import Library
 from plantclinic.diagnosis.quality import photo_fault
 from plantclinic.diagnosis.verdict import Flaw, Sighting, judge
@@ -33,6 +35,18 @@ class PhotoClassifier:
 
     def problems_of(self, crop: str) -> set[str]:
         return {problem for own, problem in self.classes() if own == crop}
+
+    @contextmanager
+    def looking_ahead(self, photos: Sequence[Photo]) -> Iterator[None]:
+        """While a new process loads the rest, another core loads the encoder and has it see the photos.
+
+        A failure is not raised here, since assessing them meets it again.
+        """
+        with ThreadPoolExecutor(1) as pool:
+            if photos and isinstance(self._encoder, ImageEncoder) and self._encoder.only_needs_loading:
+                pool.map(self._encoder.encode, [photo.image for photo in photos])
+                shipped_head()
+            yield
 
     def is_usable(self, photo: Photo) -> bool:
         """Of fair quality, and like some plant photo. It need not be of a crop that the classifier knows."""

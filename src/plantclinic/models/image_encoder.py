@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from plantclinic.models.cache import is_whole
 from plantclinic.models.checkpoints import Checkpoint, find_checkpoint
-from plantclinic.models.conversion import MODEL_FILE, converted
+from plantclinic.models.conversion import MODEL_FILE, converted, converted_folder
 from plantclinic.models.runtime import open_session
 from plantclinic.progress import Progress, silent
 from plantclinic.settings import Settings
@@ -66,6 +67,11 @@ class ImageEncoder:
         layers = self.session.run(None, {"pixels": _normalised(Image.frombytes("RGB", size, levels))})
         parts = [part for (tokens,) in layers for part in (tokens[0], tokens[1:].std(axis=0))]
         return np.concatenate(parts, dtype=np.float32)
+
+    @property
+    def only_needs_loading(self) -> bool:
+        """Its first use then downloads and converts nothing, and so takes under a second."""
+        return self._session is None and is_whole(converted_folder(self.checkpoint, self._settings.cache))
 
     @property
     def session(self) -> Any:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from plantclinic.errors import ModelError
+from plantclinic.models.cache import is_whole
 from plantclinic.models.checkpoints import TEXT, Checkpoint, find_checkpoint
 from plantclinic.models.conversion import Runnable, converted
 from plantclinic.models.text_runner import TextRunner
@@ -33,6 +34,9 @@ class TextEncoder(Protocol):
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row for each text, whatever the other texts are."""
+
+    def check(self) -> None:
+        """Raises a ModelError if no text could be encoded."""
 
 
 class Manifest(BaseModel):
@@ -75,6 +79,11 @@ class OnnxTextEncoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self.runner.encode(texts)
+
+    def check(self) -> None:
+        """A conversion that is whole is not loaded for this, which would take a second."""
+        if self._runner is not None or not is_whole(self._model().folder):
+            self.encode([""])
 
     def count(self, text: str) -> int:
         return self.runner.tokenizer.count(text)

@@ -46,7 +46,7 @@ _AMOUNT = (
 
 def without_doses(text: str) -> str:
     """Each mass, volume, dilution or rate becomes `…`; other figures stay."""
-    return _amount().sub("…", text)
+    return text and _amount().sub("…", text)
 
 
 def dose_spans(text: str) -> list[tuple[int, int]]:

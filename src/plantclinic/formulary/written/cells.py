@@ -42,7 +42,7 @@ them columns of their own."""
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Fault(Record):
