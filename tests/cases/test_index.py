@@ -12,7 +12,7 @@ from plantclinic import Clinic, ModelError
 from plantclinic.cases.corpus import Corpus
 from plantclinic.cases.following import Follower
 from plantclinic.cases.index_files import IndexFiles
-from plantclinic.models.text_encoder import OnnxTextEncoder
+from plantclinic.models import text_encoder
 from plantclinic.store import records
 
 WILT = "whole plant wilts at noon"
@@ -176,7 +176,7 @@ def test_without_the_encoder_it_goes_by_words_and_says_so(clinic, tmp_path, monk
     def offline(*_):
         raise ModelError("Cannot download it.")
 
-    monkeypatch.setattr(OnnxTextEncoder, "encode", offline)
+    monkeypatch.setattr(text_encoder, "converted", offline)
     assert "encoder_unavailable" in codes(load(clinic, tmp_path, small_clinic()).warnings)
     found = clinic.cases.similar(symptoms=APHIDS[0])
     assert found.diagnoses[0].problem == "aphids"
