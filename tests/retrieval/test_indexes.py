@@ -9,6 +9,7 @@ from sqlalchemy import delete
 
 from plantclinic import Clinic, InputError
 from plantclinic.knowledge.retrieval import cataloguer, vector_table
+from plantclinic.knowledge.retrieval.dense import _mean_of_best
 from plantclinic.knowledge.retrieval.fusion import Fusion
 from plantclinic.search.postings import Postings
 from plantclinic.store import tables
@@ -34,6 +35,14 @@ def test_fusion_keeps_an_order_that_all_channels_agree_on(found, weights):
     assert (np.diff(fused[np.argsort(found)]) >= -1e-6).all()
     assert not fused[found == 0].any()
     assert fused.max() <= 1 + 1e-6
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([-0.5, 0, 0.25, 0.5, 1]))))
+def test_a_document_scores_the_mean_of_its_three_nearest_windows(windows):
+    owners, cosines = np.array(windows).reshape(-1, 2).T
+    best = [sorted(cosines[owners == each])[-3:] or [0] for each in range(4)]
+    found = _mean_of_best(owners.astype(np.intp), cosines.astype(np.float32), 4)
+    assert found == pytest.approx([*map(np.mean, best)])
 
 
 def test_the_papers_weights_are_a_preset():

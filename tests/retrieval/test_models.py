@@ -1,6 +1,7 @@
 import pytest
 
 from plantclinic.models.search_models import reranker, search_encoders
+from plantclinic.models.text_encoder import OnnxTextEncoder
 from plantclinic.progress import silent
 from plantclinic.settings import Settings
 
@@ -17,6 +18,27 @@ def test_meaning_crosses_languages(with_models):
 
     assert best("老鼠夜里咬粮食袋", "en") == "Cellar rats"
     assert best("round silver spots and holes in the leaves", "zh").endswith("斑病")
+
+
+@pytest.mark.parametrize(
+    "query", ["mice in the barn", "round silver spots and holes in the leaves", "tomato"]
+)
+def test_fewer_hits_are_the_first_of_more(with_models, query):
+    def best(limit):
+        return [(hit.document.title, hit.score) for hit in with_models.search(query, limit=limit).hits]
+
+    assert [best(limit) for limit in (1, 2, 3)] == [best(6)[:limit] for limit in (1, 2, 3)]
+
+
+def test_the_second_encoder_is_spared_where_no_other_language_could_be_a_hit(with_models, monkeypatch):
+    used, encode = set(), OnnxTextEncoder.encode
+    monkeypatch.setattr(
+        OnnxTextEncoder, "encode", lambda *given: used.add(given[0].identity) or encode(*given)
+    )
+    with_models.search("mice in the barn", limit=1)
+    assert len(used) == 1
+    with_models.search("mice in the barn", limit=6)
+    assert len(used) == 2
 
 
 def test_the_end_of_a_long_chunk_and_of_a_long_query_is_read(with_models, write_sheets):

@@ -13,10 +13,10 @@ from plantclinic.answers.prescribing import Target, circumstances, option_lines,
 from plantclinic.answers.rendering import Numbering
 from plantclinic.answers.replies import replies_to
 from plantclinic.errors import UnknownNameError
-from plantclinic.knowledge.graph.pesticides import has_dose
 from plantclinic.results.answers import Quote
 from plantclinic.results.base import Note
 from plantclinic.results.consultation import Consultation
+from plantclinic.vocabulary.amounts import has_dose
 
 _OPTIONS = 3
 Rewrite = Callable[[Sequence[Line], Callable[[list[Line]], None]], tuple[list[Line] | None, Note | None]]

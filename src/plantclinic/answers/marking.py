@@ -14,14 +14,14 @@ from plantclinic.formulary.ephy.dialect import Dialect
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.formulary.standing import Standings
-from plantclinic.knowledge.graph.pesticides import Pesticides, has_dose
+from plantclinic.knowledge.graph.pesticides import Pesticides
 from plantclinic.knowledge.graph.reading import Graph
 from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.graph.wordlists import words
 from plantclinic.results.consultation import Consultation
 from plantclinic.results.similar import ActiveCheck, Standing
 from plantclinic.store.database import Database
-from plantclinic.vocabulary.amounts import without_doses
+from plantclinic.vocabulary.amounts import has_dose, without_doses
 from plantclinic.wording import Wording
 
 _ORDER: tuple[Standing, ...] = ("banned", "not_registered", "unchecked", "registered")

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from plantclinic.knowledge.graph.pesticides import Pesticides, has_dose
+from plantclinic.knowledge.graph.pesticides import Pesticides
 from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.reserved import has_address, names_a_pesticide, reserved_words
 from plantclinic.models.replies import one_line
 from plantclinic.results.options import Option
 from plantclinic.results.vision import ModelOpinion
 from plantclinic.vocabulary import Vocabulary, fold
-from plantclinic.vocabulary.amounts import NUMBER_WORD
+from plantclinic.vocabulary.amounts import NUMBER_WORD, has_dose
 
 LONGEST = 600
 _MOST_FEATURES = 8

@@ -6,10 +6,11 @@ ON DELETE CASCADE loses its rows with the version.
 """
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 
 from plantclinic.results.documents import STARTER, Chunk, Document, FullDocument
 from plantclinic.store.tables import (
@@ -129,12 +130,9 @@ def passages(connection: Connection, chunk_ids: Collection[int]) -> dict[int, Pa
 
 
 def _passages(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Passage]:
-    in_section = (sections.c.version == chunks.c.version) & (sections.c.number == chunks.c.section)
-    query = select(chunks, sections.c.headings, sections.c.field).join(sections, in_section)
-    rows = connection.execute(query.where(chosen).order_by(chunks.c.id)).mappings()
-    owner = _visible().add_columns(documents.c.text)
+    rows = connection.execute(_chunks_in_order().where(chosen)).mappings()
     for version, group in groupby(rows, lambda row: row["version"]):
-        if found := connection.execute(owner.where(documents.c.version == version)).mappings().first():
+        if found := connection.execute(_with_text(), {"version": version}).mappings().first():
             document, text = Document.model_validate(dict(found)), found["text"]
             for row in group:
                 chunk = Chunk.model_validate(dict(row))
@@ -143,6 +141,20 @@ def _passages(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[P
                 yield Passage(
                     row["id"], version, document, chunk, row["headings"], row["field"], headers, body
                 )
+
+
+@cache
+def _chunks_in_order() -> Any:
+    """Building a statement takes longer than running it, and a search runs these for each hit."""
+    in_section = (sections.c.version == chunks.c.version) & (sections.c.number == chunks.c.section)
+    return (
+        select(chunks, sections.c.headings, sections.c.field).join(sections, in_section).order_by(chunks.c.id)
+    )
+
+
+@cache
+def _with_text() -> Any:
+    return _visible().add_columns(documents.c.text).where(documents.c.version == bindparam("version"))
 
 
 def _changed(since: int) -> Any:

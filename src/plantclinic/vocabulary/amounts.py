@@ -32,8 +32,8 @@ _PER = rf"\.?\s*(?:[/／每]|per|par|prati)\s*(?:{_RANGE}\s*)?(?:{_UNIT}|{_BASIS
 _PERCENT = r"\s?(?:[%％]|per\s?cent\b)"
 _BELOW_ONE = r"(?<![\d.,．])(?:[0０][.,．]|(?<![a-z])\.)\d+"
 _SHARE_OF = r"\s*(?:of|des?|du)\s+(?:the\s+)?(?:plant|lea[fv]|fruit|tree|crop|field|feuille|arbre)"
-# None starts within a word or at a gap. Saying so first makes the search almost twice as fast.
-_START = r"(?!\s)(?:(?![a-z])|\b)"
+# Each starts like this, and none within a word. Saying so first makes the search several times as fast.
+_START = rf"(?:(?=[\d.@每½¼¾]|{_CHINESE_DIGIT})|\b(?=[a-z])(?=(?:an? )?(?:{NUMBER_WORD})))"
 _AMOUNT = (
     rf"{_START}(?:(?:@\s*|每{_BASIS})?{_RANGE}[\s-]*{_UNIT}(?:{_PER}){{0,3}}"
     rf"|@\s*{_RANGE}(?![.,]?\d|(?:{_TO}\d+)?\s*(?:days?|weeks?|jours?)\b)(?:{_PERCENT})?(?:{_PER}){{0,3}}"
@@ -47,6 +47,10 @@ _AMOUNT = (
 def without_doses(text: str) -> str:
     """Each mass, volume, dilution or rate becomes `…`; other figures stay."""
     return text and _amount().sub("…", text)
+
+
+def has_dose(text: str) -> bool:
+    return _amount().search(text) is not None
 
 
 def dose_spans(text: str) -> list[tuple[int, int]]:

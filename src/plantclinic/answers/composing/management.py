@@ -12,8 +12,8 @@ from plantclinic.answers.lines import Line
 from plantclinic.answers.sheets import Sentence
 from plantclinic.answers.subjects import Subject
 from plantclinic.knowledge.graph.passages import CONTROL_FIELDS, KINDS, OPEN_FIELDS
-from plantclinic.knowledge.graph.pesticides import has_dose
 from plantclinic.knowledge.graph.wordlists import words
+from plantclinic.vocabulary.amounts import has_dose
 from plantclinic.wording import Wording
 
 _ROOM = {"cultural": 800, "physical": 560, "biological": 330, "chemical": 460}

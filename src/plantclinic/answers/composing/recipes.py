@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from plantclinic.answers.cues import cue
 from plantclinic.answers.lines import Line
 from plantclinic.answers.sheets import Sentence
-from plantclinic.knowledge.graph.pesticides import Pesticides, has_dose
+from plantclinic.knowledge.graph.pesticides import Pesticides
 from plantclinic.knowledge.graph.text import flat
+from plantclinic.vocabulary.amounts import has_dose
 
 _LEAD = re.compile(r"[^%％]{0,60}?(?:喷[洒施雾撒淋]?|(?<![作利])用|浇灌|撒施)(?=\s*\d|种子)")
 _METHOD = re.compile(r"拌种|干拌|浸种|灌根|涂抹|涂干|熏蒸|毒饵|毒土|消毒")

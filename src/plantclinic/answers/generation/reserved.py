@@ -3,10 +3,11 @@
 from plantclinic.answers.generation.clauses import clauses
 from plantclinic.answers.generation.faults import Kind
 from plantclinic.answers.instructions import addresses_a_model
-from plantclinic.knowledge.graph.pesticides import Pesticides, has_dose
+from plantclinic.knowledge.graph.pesticides import Pesticides
 from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.reserved import has_address, names_a_pesticide, reserved_words
 from plantclinic.results.base import Language
+from plantclinic.vocabulary.amounts import has_dose
 
 _CALENDAR = ("月", "日", "龄", "°c", "°f", "generation")
 

@@ -14,7 +14,7 @@ from plantclinic.knowledge.graph.topics import Topic
 from plantclinic.knowledge.graph.wordlists import words
 from plantclinic.results.documents import Span
 from plantclinic.vocabulary import ActiveFinder, Vocabulary
-from plantclinic.vocabulary.amounts import dose_spans
+from plantclinic.vocabulary.amounts import has_dose
 from plantclinic.vocabulary.spelling import has_chinese
 
 _OPTION_END = re.compile(r",(?!\d{3})|(?<=[液克升])(?=[、或])")
@@ -105,10 +105,6 @@ def treatments(
         if is_dosed:
             pesticide = Topic(offer.written, "pesticide")
             yield passage.fact(pesticide, "has_use", (passage.text, "use"), "tags", **active, **said)
-
-
-def has_dose(text: str) -> bool:
-    return bool(dose_spans(text))
 
 
 def row_has_dose(row: str) -> bool:

@@ -71,6 +71,11 @@ class Graph:
         with self._view() as view:
             return Linker(*view, absent).find(text)
 
+    def stamp(self) -> object:
+        """Changes whenever the graph does."""
+        with self._database.reading() as connection:
+            return store.stamp(connection)
+
     def subjects(self) -> dict[int, str]:
         """By version, the node that a document is about. A guide to many things has none."""
         with self._view() as view:

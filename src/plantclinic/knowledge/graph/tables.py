@@ -11,7 +11,6 @@ from plantclinic.knowledge.graph.pesticides import (
     Offer,
     Pesticides,
     forbids,
-    has_dose,
     row_has_dose,
     treatments,
 )
@@ -19,6 +18,7 @@ from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.graph.topics import Topic, topic_in
 from plantclinic.knowledge.graph.wordlists import words
 from plantclinic.results.documents import DocumentTable, Section
+from plantclinic.vocabulary.amounts import has_dose
 
 _LONGEST_ROW = 4000
 _LONGEST_NAMING_CELL = 150

@@ -1,7 +1,8 @@
 """The keyword channel: BM25 over whole documents and over their chunks."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,24 @@ from numpy.typing import NDArray
 from plantclinic.knowledge.retrieval.catalogue import Catalogue, Scores
 from plantclinic.search.arrays import Floats
 from plantclinic.search.keywords import CHINESE, Keywords
-from plantclinic.search.postings import Mask
+from plantclinic.search.postings import Mask, Rows
 
 _DOCUMENT_K1, DOCUMENT_B, TITLE_COUNT = 4.0, 0.6, 3
 """A name that comes ten times in a document says more than one that comes twice, so k1 is high."""
 CHUNK_K1, CHUNK_B = 1.2, 0.75
+_KEYWORDS_REMEMBERED = 1024
+"""The common ones, which are most of a query's work, come again and again."""
+
+
+class _Found(NamedTuple):
+    """One keyword: the documents and chunks that hold it, with its saturated count in each."""
+
+    rarity: float
+    holders: NDArray[np.intp]
+    in_holders: Floats
+    titled: Rows
+    chunks: Rows
+    in_chunks: Floats
 
 
 class LocalKeywords:
@@ -39,26 +53,32 @@ class Bm25:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self._is_chinese = catalogue.languages == "zh"
+        self._found = lru_cache(_KEYWORDS_REMEMBERED)(self._find)
 
     def scores(self, query: Keywords) -> Scores:
         catalogue = self.catalogue
         (documents, chunks), titled = catalogue.no_scores(), catalogue.no_scores().documents
         for keyword, repeats in query.items():
-            rows, counts = catalogue.texts.holding(keyword)
-            in_documents = np.bincount(catalogue.owners[rows], counts, len(documents)).astype(np.float32)
-            title_rows, _ = catalogue.titles.holding(keyword)
-            in_documents[title_rows] += TITLE_COUNT
-            holders = np.flatnonzero(in_documents)
-            weight = math.sqrt(repeats) * self._rarity(keyword, len(holders))
-            documents[holders] += weight * _saturated(
-                in_documents[holders], _DOCUMENT_K1, self._sizes[0][holders]
-            )
+            found = self._found(keyword)
+            weight = math.sqrt(repeats) * found.rarity
+            np.add.at(documents, found.holders, weight * found.in_holders)
             # A title is of every chunk alike, so that the rest of the query chooses among them.
-            titled[title_rows] += weight * _saturated(TITLE_COUNT, CHUNK_K1, 1)
-            others = ~np.isin(catalogue.owners[rows], title_rows)
-            rows, counts = rows[others], counts[others]
-            chunks[rows] += weight * _saturated(counts, CHUNK_K1, self._sizes[1][rows])
+            titled[found.titled] += weight * _saturated(TITLE_COUNT, CHUNK_K1, 1)
+            np.add.at(chunks, found.chunks, weight * found.in_chunks)
         return Scores(documents + catalogue.best_of_each(chunks) + titled, chunks)
+
+    def _find(self, keyword: int) -> _Found:
+        catalogue, size = self.catalogue, len(self.catalogue.entries)
+        (rows, counts), (titled, _) = catalogue.texts.holding(keyword), catalogue.titles.holding(keyword)
+        owners, is_titled = catalogue.owners[rows], np.zeros(size, np.bool_)
+        is_titled[titled] = True
+        in_documents = (np.bincount(owners, counts, size) + TITLE_COUNT * is_titled).astype(np.float32)
+        holders, others = np.flatnonzero(in_documents), ~is_titled[owners]
+        in_holders = _saturated(in_documents[holders], _DOCUMENT_K1, self._sizes[0][holders])
+        in_chunks = _saturated(counts[others], CHUNK_K1, self._sizes[1][rows[others]])
+        return _Found(
+            self._rarity(keyword, len(holders)), holders, in_holders, titled, rows[others], in_chunks
+        )
 
     def _rarity(self, keyword: int, holders: int) -> float:
         chinese = int(self._is_chinese.sum())

@@ -29,11 +29,15 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
 class Nearness(NamedTuple):
     scores: Scores
     places: NDArray[np.int64]
-    """The chunk id, start and end of each window, best first."""
+    """The chunk id, start and end of each window."""
+    cosines: Floats
 
     def best_window(self, chunk_id: int) -> Span | None:
-        found = self.places[self.places[:, 0] == chunk_id]
-        return (int(found[0, 1]), int(found[0, 2])) if len(found) else None
+        [own] = np.nonzero(self.places[:, 0] == chunk_id)
+        if not len(own):
+            return None
+        _, start, end = self.places[own[self.cosines[own].argmax()]].tolist()
+        return start, end
 
 
 class Dense:
@@ -59,9 +63,10 @@ class Dense:
         if english is not multilingual:
             self._openings, _ = tables("openings", multilingual, True, openings=True)
 
-    def tables_for(self, in_english: bool) -> list[VectorTable]:
+    def tables_for(self, in_english: bool, *, across: bool) -> list[VectorTable]:
+        """To search `across` languages, an English query needs the second, slower encoder."""
         if in_english:
-            return [self._english, self._starter_english, self._other]
+            return [self._english, self._starter_english, *[self._other] * across]
         return [self._other, self._starter_other, self._openings]
 
     def tables_to_prepare(self, catalogue: Catalogue) -> list[VectorTable]:
@@ -70,27 +75,45 @@ class Dense:
         return [self._english, self._other, *([self._openings] if has_others else [])]
 
 
-def nearness(query: Query, tables: list[VectorTable], catalogue: Catalogue, allowed: Mask) -> Nearness:
-    asked = cache(partial(_query_vectors, query.query))
-    found = [
-        each
-        for table in tables
-        for each in table.nearest(catalogue, partial(asked, table.source.encoder), allowed)
-    ]
-    none = Nearest(np.empty((0, 4), np.int64), np.empty(0, np.float32))
-    places, cosines = map(np.concatenate, zip(*map(_padded, [none, *found]), strict=True))
-    [order] = np.nonzero(np.isin(places[:, 0], catalogue.versions[allowed]))
-    order = order[np.argsort(-cosines[order], kind="stable")]
-    places, cosines = places[order, 1:], cosines[order]
-    rows = catalogue.rows_of_chunks(places[:, 0])
-    chunks = catalogue.no_scores().chunks
-    np.maximum.at(chunks, rows, cosines)
-    documents = _mean_of_best(catalogue.owners[rows], cosines, len(catalogue.entries))
-    documents[documents < _LEAST_COSINE] = 0
-    # Cosines across languages, or under another encoder, are on another scale.
-    is_alike = (catalogue.languages == "en") == query.in_english
-    documents = spread(documents * is_alike) + _ACROSS_LANGUAGES * spread(documents * ~is_alike)
-    return Nearness(Scores(documents, chunks), places)
+class Asking:
+    """One query's dense channel. Each table is searched, and each encoder run, once at most."""
+
+    def __init__(self, query: Query, catalogue: Catalogue, allowed: Mask, *, by_sentence: bool) -> None:
+        self._catalogue, self._allowed = catalogue, allowed
+        self._is_alike = (catalogue.languages == "en") == query.in_english
+        self._asked = cache(partial(_query_vectors, query.query, by_sentence))
+        self._found: dict[VectorTable, list[Nearest]] = {}
+
+    def nearness(self, tables: list[VectorTable]) -> Nearness:
+        catalogue = self._catalogue
+        places, cosines = self._windows(tables)
+        rows = catalogue.rows_of_chunks(places[:, 0])
+        chunks = catalogue.no_scores().chunks
+        np.maximum.at(chunks, rows, cosines)
+        documents = _mean_of_best(catalogue.owners[rows], cosines, len(catalogue.entries))
+        documents[documents < _LEAST_COSINE] = 0
+        # Cosines across languages, or under another encoder, are on another scale.
+        alike, others = spread(documents * self._is_alike), spread(documents * ~self._is_alike)
+        return Nearness(Scores(alike + _share_of_others(alike) * others, chunks), places, cosines)
+
+    def at_best(self, near: Nearness) -> Floats:
+        """The most that the documents in other languages could score. The rest get nothing."""
+        return np.asarray(_share_of_others(near.scores.documents) * ~self._is_alike, np.float32)
+
+    def _windows(self, tables: list[VectorTable]) -> tuple[NDArray[np.int64], Floats]:
+        catalogue, found = self._catalogue, [Nearest(np.empty((0, 4), np.int64), np.empty(0, np.float32))]
+        for table in tables:
+            if table not in self._found:
+                asked = partial(self._asked, table.source.encoder)
+                self._found[table] = table.nearest(catalogue, asked, self._allowed)
+            found += self._found[table]
+        places, cosines = map(np.concatenate, zip(*map(_padded, found), strict=True))
+        kept = np.isin(places[:, 0], catalogue.versions[self._allowed])
+        return (places[:, 1:], cosines) if kept.all() else (places[kept, 1:], cosines[kept])
+
+
+def _share_of_others(alike: Floats) -> float:
+    return _ACROSS_LANGUAGES if alike.any() else 1
 
 
 def _padded(nearest: Nearest) -> tuple[NDArray[np.int64], Floats]:
@@ -103,20 +126,27 @@ def _padded(nearest: Nearest) -> tuple[NDArray[np.int64], Floats]:
     return np.concatenate([places, again]), np.concatenate([cosines, np.full(len(again), floor, np.float32)])
 
 
-def _query_vectors(query: str, encoder: SearchEncoder) -> Floats:
+def _query_vectors(query: str, by_sentence: bool, encoder: SearchEncoder) -> Floats:
     """The whole query, however long, blended with each sentence: in a story, one often holds the question."""
     model, prefix = encoder.model, encoder.query_prefix
     parts = [query[start:end] for start, end in windows(query, model.count, model.max_tokens, prefix)]
     sentences = sorted(filter(None, _SENTENCE_END.split(query)), key=len, reverse=True)[:_MOST_SENTENCES]
-    vectors = model.encode([prefix + text for text in (*parts, *sentences)])
-    whole = np.array([*map(len, parts)], np.float32) @ vectors[: len(parts)]
-    blends = (1 - _BEST_SENTENCE) * whole / np.linalg.norm(whole) + _BEST_SENTENCE * vectors[len(parts) :]
+    vectors = model.encode([prefix + text for text in (*parts, *sentences * by_sentence)])
+    whole = np.array([[*map(len, parts)]], np.float32) @ vectors[: len(parts)]
+    blends = whole / np.linalg.norm(whole)
+    if by_sentence:
+        blends = (1 - _BEST_SENTENCE) * blends + _BEST_SENTENCE * vectors[len(parts) :]
     return np.asarray(blends, np.float32)
 
 
-def _mean_of_best(owners: NDArray[np.intp], descending: Floats, size: int) -> Floats:
-    order = np.argsort(owners, kind="stable")
-    owners, cosines = owners[order], descending[order]
-    best = np.arange(len(owners)) - owners.searchsorted(owners) < _BEST_WINDOWS
-    counts = np.bincount(owners[best], minlength=size).clip(min=1)
-    return np.asarray(np.bincount(owners[best], cosines[best], size) / counts, np.float32)
+def _mean_of_best(owners: NDArray[np.intp], cosines: Floats, size: int) -> Floats:
+    """Each document's best window is taken out, and then its next: that is faster than sorting them."""
+    left, sums = cosines.copy(), np.zeros(size)
+    for _ in range(_BEST_WINDOWS):
+        best, taken = np.full(size, -np.inf, np.float32), np.full(size, -1)
+        np.maximum.at(best, owners, left)
+        [tops] = np.nonzero(left == best[owners])
+        taken[owners[tops]] = tops
+        left[taken[taken >= 0]] = -np.inf
+        sums += np.where(best > -np.inf, best, 0)
+    return np.asarray(sums / np.bincount(owners, minlength=size).clip(1, _BEST_WINDOWS), np.float32)

@@ -16,13 +16,14 @@ def allowed_by(
     fits = (
         query.kind in (None, each.kind) and query.region in (None, each.region) for each in catalogue.entries
     )
-    allowed = np.fromiter(fits, np.bool_)
+    is_filtered = query.kind or query.region
+    allowed = np.fromiter(fits, np.bool_) if is_filtered else np.ones(len(catalogue.entries), np.bool_)
     if query.crop is None:
         return allowed
     plants = _plants(query.crop, graph)
     crop = vocabulary.find_crop(query.crop) if plants else vocabulary.crop(query.crop)
     names = [query.crop, *([crop.name] if crop else [])]
-    return allowed & linked.about([*plants, *(_plants(crop.name, graph) if crop else [])], names)
+    return allowed & linked.about((*plants, *(_plants(crop.name, graph) if crop else [])), names)
 
 
 def _plants(name: str, graph: Graph) -> list[str]:

@@ -51,8 +51,8 @@ class Fusion:
         if self.by == "ranks":
             found = ranks(scores)
             return np.asarray((found > 0) * (_RANK_OFFSET + 1) / (_RANK_OFFSET + found), np.float32)
-        # The graph's scores have a scale of their own: a weak link stays weak.
-        return scores if channel == "graph" else spread(scores)
+        # The others have a scale of their own: a weak link, or a likeness across languages, stays weak.
+        return spread(scores) if channel == "bm25" else scores
 
 
 _ENGLISH = (0.32, 0.58, 0.10)

@@ -1,6 +1,7 @@
 """The graph channel: the documents that state facts about what a query names."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,13 +21,21 @@ _OF_THE_PLANT = 0.4
 """It is about the plant, or about a problem that has the plant in its name."""
 _STATED = 0.2
 _MOST_LINKS = 20
+_REMEMBERED = 256
 
 
 class Linked:
+    """It remembers what it has looked up, and so serves only while `is_of` holds."""
+
     def __init__(self, graph: Graph, catalogue: Catalogue) -> None:
-        self._graph, self._catalogue = graph, catalogue
+        self._graph, self._catalogue, self._stamp = graph, catalogue, graph.stamp()
+        self._stating = lru_cache(_REMEMBERED)(self._find_stating)
+        self._names = lru_cache(_REMEMBERED)(self._find_names)
         subjects = graph.subjects()
         self._subjects = np.array([subjects.get(entry.version, "") for entry in catalogue.entries], np.str_)
+
+    def is_of(self, catalogue: Catalogue) -> bool:
+        return catalogue is self._catalogue and self._graph.stamp() == self._stamp
 
     def scores(self, query: str, links: Sequence[Link]) -> Scores:
         documents, chunks = self._catalogue.no_scores()
@@ -49,7 +58,7 @@ class Linked:
             documents += (1 - documents) * strength
         return Scores(documents, chunks)
 
-    def about(self, plants: Sequence[str], names: Iterable[str]) -> Mask:
+    def about(self, plants: tuple[str, ...], names: Iterable[str]) -> Mask:
         """Those that give a plant as a host or have it in their title, and guides that so much as name it."""
         catalogue = self._catalogue
         stating = self._stating(plants).astype(np.float32)
@@ -59,20 +68,20 @@ class Linked:
         titled = self._titled(plants, shortest=2)
         return np.asarray((catalogue.best_of_each(stating) > 0) | titled)
 
-    @property
+    @cached_property
     def _are_general(self) -> Mask:
         """They are about no one thing, or about a plant."""
         return np.asarray((self._subjects == "") | np.char.startswith(self._subjects, "plant:"))
 
-    def _names(self, nodes: Sequence[str]) -> set[str]:
+    def _find_names(self, nodes: tuple[str, ...]) -> set[str]:
         return {name for node in nodes for name in self._graph.names(node)}
 
-    def _titled(self, nodes: Sequence[str], shortest: int = 1) -> Mask:
+    def _titled(self, nodes: tuple[str, ...], shortest: int = 1) -> Mask:
         titles = self._catalogue.titles
         found = [titles.holding_all(keywords(name)) for name in self._names(nodes) if len(name) >= shortest]
         return np.asarray(np.logical_or.reduce(found, initial=False))
 
-    def _stating(self, nodes: Sequence[str]) -> Mask:
+    def _find_stating(self, nodes: tuple[str, ...]) -> Mask:
         """The chunks with a fact that has one of the nodes as an end."""
         places = [mention[:2] for node in nodes for mention in self._graph.mentions(node)]
         return self._catalogue.chunks_at(places)

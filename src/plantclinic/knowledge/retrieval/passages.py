@@ -12,7 +12,7 @@ from plantclinic.results.documents import Span
 from plantclinic.results.search import Channel, FoundPassage
 from plantclinic.search.keywords import Keywords, keywords
 from plantclinic.store import documents as store
-from plantclinic.vocabulary.amounts import dose_spans
+from plantclinic.vocabulary.amounts import has_dose
 
 _SHARE_OF_BEST = 0.85
 _FOCUS_CHARACTERS = 400
@@ -79,7 +79,7 @@ class Passages:
 
 def may_hold_a_dose(text: str) -> bool:
     """A table's units may stand only in its header."""
-    return " | " in text or bool(dose_spans(text))
+    return " | " in text or has_dose(text)
 
 
 def _says_something(passage: store.Passage) -> bool:

@@ -31,7 +31,7 @@ def with_standings(
         hit.model_copy(update={"passages": [checked(hit, passage) for passage in hit.passages]})
         for hit in found.hits
     ]
-    warnings = list(found.warnings)
-    if any(each.pesticides or may_hold_a_dose(each.quote) for hit in hits for each in hit.passages):
+    warnings, shown = list(found.warnings), [each for hit in hits for each in hit.passages]
+    if any(each.pesticides for each in shown) or any(may_hold_a_dose(each.quote) for each in shown):
         warnings += [wording.note("graph_quotation"), *standings.warnings()]
     return found.model_copy(update={"hits": hits, "warnings": warnings})
