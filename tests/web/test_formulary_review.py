@@ -133,6 +133,11 @@ def test_a_build_shows_what_is_whole_what_is_contested_and_what_is_lacking(clien
     add(more="| FICTIONAL 50 WP | captan | 1 kg | 3 | |\n| FICTIONAL 75 WG | chlorothalonil | 1 kg | | |\n")
     add("rival.md", dose="3 kg")
     assert client.get("/api/v1/entries?region=NZ").json()["total"] == 0
+    assert client.post("/formulary/build", data=CASE | {"crop": ""}).status_code == 422
+    assert (
+        html.fromstring(client.get("/formulary/build").text).forms[0].inputs["region"].value_options[1]
+        == "NZ"
+    )
     job = client.post("/formulary/build", data=CASE)
     work(clinic._parts.database, "formulary_build")
     report = text_of(client.get(job.url))
@@ -140,3 +145,5 @@ def test_a_build_shows_what_is_whole_what_is_contested_and_what_is_lacking(clien
     assert "They disagree on the dose" in report
     assert "FICTIONAL 75 WG no pre-harvest interval" in report
     assert client.get("/api/v1/entries?region=NZ").json()["total"] == 1
+    add(dose="4 kg")
+    assert client.get("/api/v1/entries?region=NZ").json()["total"] == 0

@@ -14,7 +14,7 @@ from plantclinic.clinic.uses import listed_situation, source_warnings
 from plantclinic.errors import NotFoundError
 from plantclinic.formulary import ageing, reviews
 from plantclinic.formulary.listing import list_uses
-from plantclinic.formulary.outline import Stub, kin, named, outline
+from plantclinic.formulary.outline import Stub, kin, named, outline, with_ref
 from plantclinic.formulary.records import Register
 from plantclinic.formulary.restating import Restater
 from plantclinic.formulary.shelf import Shelf
@@ -50,7 +50,6 @@ class Found(NamedTuple):
 class Listing(NamedTuple):
     found: list[Found]
     total: int
-    situation: Situation
     warnings: list[Note]
 
 
@@ -82,10 +81,17 @@ class _View(NamedTuple):
     moment: Hashable
 
 
+class _Selection(NamedTuple):
+    situation: Situation
+    wanted: list[Stub]
+    covering: list[Stub]
+    """All those of the crop and the problem, whatever their name or review."""
+
+
 class Browser:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._outlines, self._selections, self._pages = _Memo(32), _Memo(64), _Memo(128)
+        self._outlines, self._selections, self._pages = _Memo(32), _Memo(64), _Memo(96)
 
     def holdings(self) -> dict[str, Holding]:
         with self._view() as view:
@@ -95,26 +101,26 @@ class Browser:
         def restated() -> Listing:
             situation, stubs, _ = self._selection(view, search)
             found = self._restated(view, search, stubs[start : start + limit], language)
-            return Listing(found, len(stubs), situation, self._warnings(view, situation, found, language))
+            return Listing(found, len(stubs), self._warnings(view, situation, found, language))
 
         with self._view() as view:
             return self._pages.get((view.moment, search, start, limit, language), restated)
 
     def one(self, search: Search, ref: str, language: Language) -> Found:
         with self._view() as view:
-            stubs = [stub for stub in self._selection(view, search)[1] if str(stub.id) in ref]
-            if found := self._restated(view, search, [each for each in stubs if each.ref == ref], language):
-                return found[0]
+            if stubs := with_ref(self._selection(view, search).wanted, ref):
+                return self._restated(view, search, stubs, language)[0]
         raise NotFoundError("This use is no longer in force. Load the list again.")
 
     def next_draft(self, region: str, after: str) -> str | None:
         """The id of the one that follows this entry, or else of the first."""
         with self._view() as view:
-            stubs = self._selection(view, Search(region))[1]
-            drafts = self._selection(view, Search(region, review="draft"))[1]
+            stubs = self._selection(view, Search(region)).wanted
+            drafts = self._selection(view, Search(region, review="draft")).wanted
         own = next((stub for stub in stubs if stub.key == after), None)
         others = [stub for stub in drafts if stub.key != after]
-        return next((stub.key for stub in [*(s for s in others if own and s > own), *others]), None)
+        later = [stub for stub in others if own and stub > own]
+        return next((stub.key for stub in later or others), None)
 
     @contextmanager
     def _view(self) -> Iterator[_View]:
@@ -128,18 +134,17 @@ class Browser:
         digest = view.connection.scalar(select(registers.c.digest).where(registers.c.id == source.id))
         return self._outlines.get((source.id, digest), lambda: outline(view.connection, source))
 
-    def _selection(self, view: _View, search: Search) -> tuple[Situation, list[Stub], list[Stub]]:
-        """The uses that were asked for, and all those of the crop and the problem."""
+    def _selection(self, view: _View, search: Search) -> _Selection:
         return self._selections.get((view.moment, search), lambda: self._select(view, search))
 
-    def _select(self, view: _View, search: Search) -> tuple[Situation, list[Stub], list[Stub]]:
+    def _select(self, view: _View, search: Search) -> _Selection:
         if search.name or search.review:
             situation, stubs, covering = self._selection(view, replace(search, name=None, review=None))
             if search.review:
                 decisions = reviews.decisions(view.connection)
                 stubs = [stub for stub in stubs if stub.review(decisions) == search.review]
             stubs = named(stubs, search.name, self._parts.vocabulary) if search.name else stubs
-            return situation, stubs, covering
+            return _Selection(situation, stubs, covering)
         case = Case(region=search.region, crop=search.crop, problem=search.problem)
         situation, stubs = listed_situation(self._parts, case), []
         for source in view.shelf.sources(search.region):
@@ -147,7 +152,7 @@ class Browser:
             pairs = {*view.shelf.covering(source, crop, situation.problem)} if crop else None
             stubs += [stub for stub in self._outline(view, source) if pairs is None or stub.labels in pairs]
         stubs.sort()
-        return situation, stubs, stubs
+        return _Selection(situation, stubs, stubs)
 
     def _restated(
         self, view: _View, search: Search, shown: Sequence[Stub], language: Language
@@ -156,9 +161,8 @@ class Browser:
         judged = kin(shown, covering, across_labels=situation.problem is not None)
         entries = view.shelf.by_id([stub.id for stub in judged])
         restater = Restater(self._parts.vocabulary, Wording(language))
-        uses = dict(
-            zip(entries, list_uses([*entries.values()], situation, view.shelf, restater), strict=True)
-        )
+        listed = list_uses([*entries.values()], situation, view.shelf, restater)
+        uses = dict(zip(entries, listed, strict=True))
         return [Found(stub.ref, uses[stub.id], self.age_of(uses[stub.id].register)) for stub in shown]
 
     def _warnings(

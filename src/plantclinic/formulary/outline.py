@@ -36,7 +36,7 @@ class Stub(NamedTuple):
     @property
     def ref(self) -> str:
         """An id alone can pass to another use, when a register is replaced or an entry is built again."""
-        return f"{self.register_id}-{self.id}-{self.key or ''}".rstrip("-")
+        return f"{self.id}-{self.register_id}-{self.key or ''}".rstrip("-")
 
     def review(self, decisions: Mapping[str, Decision]) -> str | None:
         return decisions.get(self.key or "") or ("draft" if self.is_doubted else None)
@@ -56,6 +56,12 @@ def outline(connection: Connection, register: Register) -> list[Stub]:
         is_doubted = register.of_documents or bool(facts.get("doubts"))
         stubs.append(Stub(known[said], (intern(crop), intern(target)), id_, register.id, entry, is_doubted))
     return sorted(stubs)
+
+
+def with_ref(stubs: Sequence[Stub], ref: str) -> list[Stub]:
+    number = ref.partition("-")[0]
+    id_ = int(number) if number.isdecimal() else None
+    return [stub for stub in stubs if stub.id == id_ and stub.ref == ref]
 
 
 def named(stubs: Sequence[Stub], name: str, vocabulary: Vocabulary) -> list[Stub]:

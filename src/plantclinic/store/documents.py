@@ -75,6 +75,11 @@ def count_from(connection: Connection, origin: str) -> int:
     return connection.scalar(query.where(documents.c.active, document_sources.c.origin == origin)) or 0
 
 
+def regions(connection: Connection) -> list[str]:
+    held = select(documents.c.region).where(documents.c.active, documents.c.region.is_not(None))
+    return sorted(connection.scalars(held.distinct()))
+
+
 def version_of(connection: Connection, document_id: int) -> int | None:
     if not 0 < document_id < 2**63:
         return None

@@ -77,11 +77,7 @@ def _listing(
     typed: dict[str, str],
     review: State | None = None,
 ) -> Response:
-    shown: dict[str, Any] = {
-        "listed": None,
-        "fault": None,
-        "start": window.cursor or 0,
-    }
+    shown: dict[str, Any] = {"listed": None, "fault": None, "start": window.cursor or 0}
     try:
         if typed["region"]:
             search = Search(**dict(from_form(Wanted, typed)), review=review)

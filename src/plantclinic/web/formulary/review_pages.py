@@ -9,6 +9,7 @@ from plantclinic.clinic.parts import checked_region
 from plantclinic.errors import InputError, NotFoundError
 from plantclinic.formulary.restating import plain_number
 from plantclinic.results.options import Decision
+from plantclinic.store import documents
 from plantclinic.web.access.people import Doctor
 from plantclinic.web.failures import fault_of
 from plantclinic.web.formulary import actions, showing
@@ -26,10 +27,10 @@ Field = Annotated[Typed, Form()]
 
 @router.get("/build")
 def build_page(
-    _: Doctor, screen: Shown, region: Typed = "", crop: Typed = "", problem: Typed = ""
+    site: Here, _: Doctor, screen: Shown, region: Typed = "", crop: Typed = "", problem: Typed = ""
 ) -> Response:
     typed = {"region": region or screen.region, "crop": crop, "problem": problem}
-    return screen.render("formulary/build.html", typed=typed, fault=None)
+    return _build(site, screen, typed=typed, fault=None)
 
 
 @router.post("/build")
@@ -40,7 +41,7 @@ def build_form(
     try:
         request = from_form(BuildRequest, typed | {"lang": screen.language})
     except InputError as error:
-        return screen.render("formulary/build.html", status=422, typed=typed, fault=fault_of(error))
+        return _build(site, screen, status=422, typed=typed, fault=fault_of(error))
     return screen.redirect(f"/jobs/{submit(site, person, 'formulary_build', dict(request)).id}")
 
 
@@ -74,6 +75,12 @@ def review_form(
 def log_page(site: Here, _: Doctor, screen: Shown, window: Paged, region: Typed = "") -> Response:
     page = actions.review_log(site, window, checked_region(region) if region else None)
     return screen.render("formulary/log.html", page=page)
+
+
+def _build(site: Site, screen: Screen, **shown: Any) -> Response:
+    with site.database.reading() as connection:
+        regions = documents.regions(connection)
+    return screen.render("formulary/build.html", regions=regions, **shown)
 
 
 def _entry(site: Site, screen: Screen, entry: str, **shown: Any) -> Response:
