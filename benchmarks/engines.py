@@ -1,7 +1,7 @@
-"""Accuracy on Milvus beside the local index, on the same home and the same questions.
+"""Accuracy of an engine. Run it on one home with PLANTCLINIC_MILVUS_URI, and without.
 
-python benchmarks/engines.py HOME MILVUS_URI cases [EVERY]
-python benchmarks/engines.py HOME MILVUS_URI documents [EVERY]
+python benchmarks/engines.py HOME cases [EVERY]
+python benchmarks/engines.py HOME documents [EVERY]
 
 HOME has vegetables-train.csv, or all the fact sheets. Its stored vectors are sent, and none is made again.
 With EVERY, one question in so many is asked.
@@ -62,12 +62,10 @@ def measure(clinic: Clinic, engine: str, kind: str, every: int) -> None:
         print(f"| {name} | {engine} | {cells} |", flush=True)
 
 
-def main(home: str, uri: str, kind: str, every: str = "1") -> None:
+def main(home: str, kind: str, every: str = "1") -> None:
     print("| set | engine | questions | top-1 / 3 / 5 | Hit@5 / MRR@5 | median ms |")
-    for engine, setting in (("Milvus", uri), ("local", "")):
-        os.environ["PLANTCLINIC_MILVUS_URI"] = setting
-        with Clinic(Path(home)) as clinic:
-            measure(clinic, engine, kind, int(every))
+    with Clinic(Path(home)) as clinic:
+        measure(clinic, "Milvus" if os.environ.get("PLANTCLINIC_MILVUS_URI") else "local", kind, int(every))
 
 
 if __name__ == "__main__":
