@@ -1,6 +1,5 @@
 """Scores with their intervals."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from plantclinic.results.diagnosis import Score
@@ -35,8 +34,7 @@ def ranking_scores(ranks: Sequence[int | None]) -> RankingScores:
 
 def paired_p_value(outcomes: Sequence[tuple[bool, bool]]) -> float:
     """McNemar's exact test of two methods on the same cases."""
-    from statsmodels.stats.contingency_tables import mcnemar
+    from scipy.stats import binomtest
 
-    counts = Counter(outcomes)
-    table = [[counts[first, second] for second in (True, False)] for first in (True, False)]
-    return float(mcnemar(table, exact=True).pvalue)
+    firsts = [first for first, second in outcomes if first != second]
+    return float(binomtest(sum(firsts), len(firsts)).pvalue) if firsts else 1.0
