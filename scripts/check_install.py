@@ -1,17 +1,31 @@
-"""Consults, asks and tags from a wheel, and from the last commit by its git URL, outside the checkout."""
+"""Consults, asks, tags and serves from a wheel, and from the last commit by its git URL, outside the checkout."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import venv
 from pathlib import Path
 
+import httpx
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 CASE = ["--crop", "wheat", "--region", "FR", "--stage", "39", "--accept-old-register"]
+
+
+def check_pages(folder: Path, programs: Path, environment: dict[str, str]) -> None:
+    command = [programs / "plantclinic", "serve", "--port=0", "--no-warm-up"]
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(base_url=server.stdout.readline().split()[1], timeout=120) as client:
+                style = re.search(r'"stylesheet" href="(.+?)"', client.get("/?lang=zh").text)[1]
+                for path in (style, "/example", "/service-worker.js", "/openapi.json"):
+                    client.get(path).raise_for_status()
+        finally:
+            server.terminate()
 
 
 def check(folder: Path, programs: Path) -> None:
@@ -38,6 +52,7 @@ def check(folder: Path, programs: Path) -> None:
         "CRO",
     ]:
         sys.exit(f"The installed package tagged {found}.")
+    check_pages(folder, programs, environment)
     installed = subprocess.check_output([programs / "pip", "list", "--format=json"])
     if "torch" in {package["name"] for package in json.loads(installed)}:
         sys.exit("The default install brings PyTorch.")
@@ -56,4 +71,4 @@ if __name__ == "__main__":
             [*pip, "install", "--no-deps", "--force-reinstall", f"git+{ROOT.as_uri()}"], check=True
         )
         check(folder, programs)
-    print("A wheel and a git install both run a consultation, answer a question, and train a tagger.")
+    print("A wheel and a git install both consult, answer, train a tagger and serve pages.")

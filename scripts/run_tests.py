@@ -5,6 +5,7 @@ borrows the packages of .venv, so the other tests always run as most users do: w
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -12,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TESTED_TORCH = "torch==2.13.0"
+TESTED_AXE = "axe-core@4.14.1"
 
 
 def python_in(folder: Path) -> Path:
@@ -23,6 +25,12 @@ def python_in(folder: Path) -> Path:
 
 def install(python: Path, *requirements: str) -> None:
     subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], cwd=ROOT, check=True)
+
+
+def install_axe(folder: Path) -> None:
+    """For the browser tests, which are skipped without it. The product needs no Node."""
+    if (npm := shutil.which("npm")) and not (folder / "node_modules" / "axe-core").exists():
+        subprocess.run([npm, "install", "--silent", "--no-save", "--prefix", folder, TESTED_AXE], check=True)
 
 
 def packages_of(python: Path) -> Path:
@@ -40,6 +48,7 @@ def with_train_extra(base: Path) -> Path:
 if __name__ == "__main__":
     python, arguments = python_in(ROOT / ".venv"), sys.argv[1:]
     install(python, "--editable", ".[dev]")
+    install_axe(ROOT / ".venv")
     if arguments[:1] == ["--train"]:
         python, arguments = with_train_extra(python), ["-m", "train", *arguments[1:]]
     sys.exit(subprocess.call([python, "-m", "pytest", "--numprocesses=2", *arguments], cwd=ROOT))

@@ -77,7 +77,8 @@ class Dispatcher:
                     [sys.executable, "-P", "-m", worker.__name__, kind],
                     env={**os.environ, "PLANTCLINIC_HOME": str(self._database.home)},
                     stdin=subprocess.DEVNULL,
-                    start_new_session=True,
+                    # Out of reach of Ctrl+C, which would look like a crash.
+                    process_group=0,
                 )
 
     def _is_free(self, kind: str) -> bool:
