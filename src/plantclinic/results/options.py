@@ -125,11 +125,11 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         """The id by which it is approved or withdrawn."""
         review: Literal["draft"] | Decision | None = None
 
-
-class ListedUse(Option):
-    crop: str
-    target: str
-    withheld: Note | None = None
+    class ListedUse(Option):
+        register: Edition = Field()
+        crop: str
+        target: str
+        withheld: Note | None = None
 
 
 class Rejection(Result):

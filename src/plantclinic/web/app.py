@@ -20,7 +20,7 @@ from plantclinic.web.consult import api as consult_api
 from plantclinic.web.consult import names, sources
 from plantclinic.web.consult import pages as consult_pages
 from plantclinic.web.consult import posts as consult_posts
-from plantclinic.web.failures import Failure, handle_failures
+from plantclinic.web.failures import handle_failures
 from plantclinic.web.formulary import routes as formulary
 from plantclinic.web.jobs import api as jobs_api
 from plantclinic.web.jobs import pages as jobs_pages
@@ -37,6 +37,11 @@ from plantclinic.web.turns import Turns
 
 MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
+# Given as a model, it would be listed under the media type of the route's success, such as a stream's.
+_FAILURE = {
+    "description": "A failure, with a stable `code`.",
+    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}},
+}
 
 PAGES: list[APIRouter] = [
     consult_pages.router,
@@ -96,8 +101,7 @@ def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
     for router in PAGES:
         app.include_router(router, include_in_schema=False)
     for router in API:
-        failures = {"model": Failure, "description": "A failure, with a stable `code`."}
-        app.include_router(router, prefix="/api/v1", responses={"4XX": failures, "5XX": failures})
+        app.include_router(router, prefix="/api/v1", responses={"4XX": _FAILURE, "5XX": _FAILURE})
     app.mount("/static/{version}", Assets())
     app.add_middleware(GZipMiddleware, compresslevel=3)
     return app

@@ -16,6 +16,7 @@ from plantclinic.web.consult.receiving import (
     photo_for,
     photo_router,
     seen_by,
+    shown_to,
 )
 from plantclinic.web.site import Here, Site
 from plantclinic.web.turns import IN_TURN
@@ -120,4 +121,5 @@ def _sent(
     if case.used:
         details["used"] = applications(case.used)
     photos = files_of(case.photos) if isinstance(case, CaseWithPhotos) else []
-    return receive(site.parts, Sending(person.name, person.only_owner, details, photos, reply, key))
+    sending = Sending(person.name, person.only_owner, details, photos, reply, key)
+    return shown_to(person, receive(site.parts, sending))

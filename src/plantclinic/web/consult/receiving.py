@@ -7,6 +7,9 @@ from fastapi import APIRouter, Path, Response
 from starlette.datastructures import UploadFile
 
 from plantclinic.clinic.bans import consultation_today
+from plantclinic.results.consultation import Consultation
+from plantclinic.results.records import Record
+from plantclinic.results.similar import SimilarCase
 from plantclinic.store import consultations
 from plantclinic.store.consultations import Kept
 from plantclinic.web.access.people import Person
@@ -34,7 +37,19 @@ def files_of(uploads: Sequence[object]) -> list[BinaryIO]:
 def seen_by(site: Site, person: Person, consultation_id: str) -> Kept:
     """With a warning for what has been banned since."""
     stored, revision = consultations.load_kept(site.database, consultation_id, person.only_owner)
-    return Kept(consultation_today(stored, site.parts), revision)
+    return Kept(shown_to(person, consultation_today(stored, site.parts)), revision)
+
+
+def shown_to(person: Person, consultation: Consultation) -> Consultation:
+    """A grower learns what similar cases had and were given, but not whose they are or what they wrote."""
+    if person.is_at_least("doctor"):
+        return consultation
+    return consultation.model_copy(update={"similar_cases": [*map(_anonymous, consultation.similar_cases)]})
+
+
+def _anonymous(case: SimilarCase) -> SimilarCase:
+    record = Record(id="", **case.record.model_dump(include={"crop", "diagnosis", "outcome", "actives"}))
+    return case.model_copy(update={"id": "", "matched_fields": [], "matched_words": [], "record": record})
 
 
 def photo_for(site: Site, person: Person, consultation_id: str, sha256: str) -> Response:
