@@ -34,7 +34,9 @@ def secret_for(clinic, role, name=None, kind="browser"):
     """Of a user who has no password, which spares the test Argon2. The name is the role's, unless given."""
     name = name or role
     with clinic._parts.database.writing() as connection:
-        if not connection.execute(update(users).where(users.c.name == name).values(role=role)).rowcount:
+        if not connection.execute(
+            update(users).where(users.c.name == name).values(role=role, disabled=False)
+        ).rowcount:
             row = {"name": name, "role": role, "password_hash": "", "disabled": False, "created": 0}
             connection.execute(insert(users).values(row))
         return credentials.issue(connection, name, kind).token
