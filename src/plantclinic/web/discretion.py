@@ -14,6 +14,7 @@ _WITH_A_REASON = (
     "search_no_reranker",
     "graph_tagger_failed",
     "graph_model_failed",
+    "completion_model_failed",
 )
 _log = logging.getLogger(__name__)
 
