@@ -20,7 +20,7 @@ ROWS = [
         "greasy patches", "azoxystrobin", "Late Blight", date="2024-05-06", district="ALPHA", region="North"
     ),
     case("叶片发黄，有蚜虫", "吡虫啉", "蚜虫", crop="黄瓜", date="2024-06-03", district="甲区"),
-    case("Feuilles tachées", "soufre", "mildiou", crop="concombre", date="2024-04-01", district="Alpha"),
+    case("Feuilles tachées", "soufre", "mildiou", crop="concombre", date="2024-04-01", district="Ａlpha."),
     case("no aphids, but white flies on 100% of plants", "2,4-D", date="2024-06-03"),
     case("पत्ती मुड़ रही है", "imidacloprid", "Fictional Twist", crop="Fictional Gourd", month="3"),
 ]

@@ -19,7 +19,6 @@ from plantclinic.results.records import Record, RecordImport, RecordSource
 from plantclinic.store import records as store
 from plantclinic.store.database import Database
 from plantclinic.vocabulary import Vocabulary
-from plantclinic.vocabulary.mentions import ActiveFinder
 from plantclinic.wording import Wording
 
 _ROWS_AT_ONCE = 2_000
@@ -40,10 +39,10 @@ def import_records(
     progress(f"Reading {path.name}", 0, 1)
     table = open_cases(path, columns, date_order, encoding)
     progress(f"Reading {path.name}", 1, 1)
+    lister = Lister(database, Standards(vocabulary))
     with database.lock(LOCK):
         sweep(database)
-        sieve = Sieve(_stored_ids(database, len(table)), ActiveFinder(vocabulary))
-        lister = Lister(database, Standards(vocabulary))
+        sieve = Sieve(_stored_ids(database, len(table)), lister.standards.finder)
         source = _store(database, table, _new_records(table, sieve, progress), lister, today, progress)
     because = Counter(row.code for row in sieve.skipped)
     unmapped = [Wording().note("import_read_otherwise")] if columns and because["already_stored"] else []

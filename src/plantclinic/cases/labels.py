@@ -1,5 +1,6 @@
 """The crop, problem, place and words that a case is listed under, and a search in the same spellings."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import get_args
@@ -103,7 +104,8 @@ class Labels:
 
 def label(text: str | None) -> str | None:
     """Under which one name's spellings are counted together."""
-    tidy = " ".join((text or "").encode(errors="replace").decode().lower().split())
+    plain = unicodedata.normalize("NFKC", (text or "").encode(errors="replace").decode())
+    tidy = " ".join(plain.lower().split()).rstrip(" .。")
     return tidy[:_LONGEST_LABEL] or None
 
 

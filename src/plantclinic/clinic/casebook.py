@@ -43,7 +43,7 @@ class Casebook:
     def __init__(self, parts: Parts) -> None:
         self._parts, self._database = parts, parts.database
         self.lister = Lister(parts.database, Standards(parts.vocabulary))
-        self._counts, self._tallies = Memory(_REMEMBERED), Memory(_REMEMBERED)
+        self._searches, self._tallies = Memory(_REMEMBERED), Memory(_REMEMBERED)
 
     @property
     def labels(self) -> Labels:
@@ -70,15 +70,17 @@ class Casebook:
 
     def records(self, search: Search, *, before: int | None = None, limit: int) -> list[tuple[int, Record]]:
         self.lister.catch_up_records()
+        asked = self.labels.filter(search), before, limit
         with self._database.reading() as connection:
-            return history.page_of_records(connection, self.labels.filter(search), before, limit)
+            key = latest(connection, record_changes), *asked
+            return self._searches.of(key, partial(history.page_of_records, connection, *asked))
 
     def count_records(self, search: Search) -> int:
         self.lister.catch_up_records()
         wanted = self.labels.filter(search)
         with self._database.reading() as connection:
             key = latest(connection, record_changes), wanted
-            return self._counts.of(key, partial(history.count_records, connection, wanted))
+            return self._searches.of(key, partial(history.count_records, connection, wanted))
 
     def verdict(self, consultation: Consultation) -> Verdict | None:
         with self._database.reading() as connection:

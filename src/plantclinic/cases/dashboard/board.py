@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from plantclinic.cases.dashboard import advice
 from plantclinic.cases.dashboard.rises import BASELINE_WEEKS, GUARD_WEEKS
-from plantclinic.cases.dashboard.summing import Sums, Tally
+from plantclinic.cases.dashboard.summing import Sums
 from plantclinic.cases.dashboard.weeks import UNDATED, Period, monday_of, period_of, sunday_of
 from plantclinic.cases.remembering import Memory
 from plantclinic.cases.verdicts import Judge
@@ -23,6 +23,7 @@ from plantclinic.store.tables import record_changes
 from plantclinic.store.tallies import Key, count_by
 
 Found = TypeVar("Found")
+_TALLIES: tuple[tuple[Key, ...], ...] = (("week", "problem", "crop"), ("week", "problem", "district"))
 
 
 class Board:
@@ -47,14 +48,12 @@ class Board:
         )
 
     def _problems(self, wanted: Filter, everything: bool) -> Dashboard:
-        ever = self._counted(replace(wanted, start=None, end=None), "week")
-        weekly = Counter({week: count for (week,), count in ever.items()})
+        ever = replace(wanted, start=None, end=None)
+        cases = self._of_records(ever, "week") + count_by(self._connection, "consultations", ever, "week")
+        weekly = Counter({week: count for (week,), count in cases.items()})
         period = period_of(weekly, wanted.start, wanted.end, everything, self._today)
-        within = _within(wanted, period)
-        around = _within(replace(wanted, problems=None), period, BASELINE_WEEKS + GUARD_WEEKS)
-        by_crop, by_district = (self._counted(around, "week", "problem", key) for key in ("crop", "district"))
-        sums, is_dated = Sums(by_crop, by_district, period, wanted.problems), period.last != UNDATED
-        records = self._of_records(within, "described")
+        sums, is_dated = self._sums(wanted, period), period.last != UNDATED
+        records = self._of_records(_within(wanted, period), "described")
         return Dashboard(
             start=monday_of(period.first) if is_dated else None,
             end=sunday_of(period.last) if is_dated else None,
@@ -64,20 +63,26 @@ class Board:
             described=records[True,],
             unnamed=sums.cases[None],
             undated=weekly[UNDATED],
-            later=sum(cases for week, cases in weekly.items() if week > period.last),
+            later=sum(count for week, count in weekly.items() if week > period.last),
             everything=period.everything,
-            weeks=sums.weeks(),
+            weeks=sums.weeks,
             problems=sums.problems,
-            crops=sums.groups(by_crop),
-            districts=sums.groups(by_district),
+            crops=sums.crops,
+            districts=sums.districts,
             rises=sums.rises,
             advice=None,
         )
 
-    def _counted(self, wanted: Filter, *keys: Key) -> Tally:
-        counts = self._of_records(wanted, *keys).copy()
-        counts.update(count_by(self._connection, "consultations", wanted, *keys))
-        return counts
+    def _sums(self, wanted: Filter, period: Period) -> Sums:
+        """A consultation of another period, crop or district leaves them as they are."""
+        around = _within(replace(wanted, problems=None), period, BASELINE_WEEKS + GUARD_WEEKS)
+        asked = {keys: count_by(self._connection, "consultations", around, *keys) for keys in _TALLIES}
+
+        def summed() -> Sums:
+            by_crop, by_district = (self._of_records(around, *keys) + asked[keys] for keys in _TALLIES)
+            return Sums(by_crop, by_district, period, wanted.problems)
+
+        return self._kept((wanted, period, *(frozenset(each.items()) for each in asked.values())), summed)
 
     def _of_records(self, wanted: Filter, *keys: Key) -> Counter[tuple[Any, ...]]:
         return self._kept((wanted, keys), partial(count_by, self._connection, "records", wanted, *keys))

@@ -38,7 +38,15 @@ class Sums:
         risen, ranked = {rise.problem for rise in self.rises}, _ranked(self.cases)
         return [each for rank, each in enumerate(ranked) if rank < _MOST_LISTED or each.name in risen]
 
-    def groups(self, tally: Tally) -> list[Group]:
+    @cached_property
+    def crops(self) -> list[Group]:
+        return self._groups(self.by_crop)
+
+    @cached_property
+    def districts(self) -> list[Group]:
+        return self._groups(self.by_district)
+
+    def _groups(self, tally: Tally) -> list[Group]:
         sizes: Counter[str | None] = Counter()
         problems: dict[str | None, Counter[str | None]] = defaultdict(Counter)
         for _, problem, name, count in self._shown(tally):
@@ -49,6 +57,7 @@ class Sums:
             for each in _ranked(sizes)[:_MOST_LISTED]
         ]
 
+    @cached_property
     def weeks(self) -> list[Week]:
         found: dict[int, Counter[str | None]] = defaultdict(Counter)
         for week, problem, _, count in self._shown(self.by_crop):
