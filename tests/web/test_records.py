@@ -71,6 +71,10 @@ def test_a_verdict_is_added_to_refused_as_typed_and_withdrawn(clinic, client, st
     address = f"/consultations/{asked.id}"
     confirmed = submitted(client.get(address), option="FICTIONAL A")
     assert "azoxystrobin · registered" in text_of(confirmed)
+    submitted(submitted(confirmed, outcome="worked"), option="", outcome="")
+    assert (
+        clinic.cases.record(asked.id).model_dump(include={"prescription", "outcome"}, exclude_none=True) == {}
+    )
     submitted(confirmed, outcome="partly")
     record = clinic.cases.record(asked.id)
     assert (record.advice, record.outcome) == ("FICTIONAL A (0-A)", "partly")

@@ -27,6 +27,8 @@ class Confirmation:
     option: int | str | None
     prescription: str | None
     outcome: Effect | None
+    whole: bool = False
+    """It gives all of the treatment and the outcome, as a form does: what it lacks is cleared."""
 
 
 def findings_of(case: Case, **settled: Any) -> Findings:
@@ -71,7 +73,8 @@ def _first_record(consultation: Consultation) -> Record:
 def _revised(record: Record, consultation: Consultation, said: Confirmation, standards: Standards) -> Record:
     crop, problem = _diagnosis(record, said, standards)
     # What was chosen against one problem says nothing of another.
-    changes = {} if (crop, problem) == (record.crop, record.diagnosis) else dict(_UNTREATED)
+    is_added = (crop, problem) == (record.crop, record.diagnosis) and not said.whole
+    changes = {} if is_added else dict(_UNTREATED)
     if said.option is not None and said.prescription:
         raise InputError("Give either the option that was chosen or another prescription, not both.")
     if said.option is not None:

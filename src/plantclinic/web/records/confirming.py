@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
+from plantclinic.cases.confirming import Confirmation, confirm
 from plantclinic.errors import InputError
 from plantclinic.store import consultations
 from plantclinic.web.access.people import Doctor
@@ -15,13 +16,17 @@ from plantclinic.web.site import Here
 router = APIRouter(prefix="/consultations/{consultation_id}/confirmation")
 
 
+class Filled(Confirming):
+    whole: bool = False
+
+
 @router.post("")
 def confirm_form(
-    site: Here, _: Doctor, screen: Shown, consultation_id: Id, said: Annotated[Confirming, Form()]
+    site: Here, _: Doctor, screen: Shown, consultation_id: Id, said: Annotated[Filled, Form()]
 ) -> Response:
     consultation = consultations.load(site.database, consultation_id)
     try:
-        site.clinic.cases.confirm(consultation.id, **dict(said))
+        confirm(site.database, site.parts.casebook.lister, consultation, Confirmation(**dict(said)))
     except InputError as error:
         values = {"consultation": consultation, "refused": said, "fault": fault_of(error)}
         return screen.render("records/refused.html", status=422, **values)
