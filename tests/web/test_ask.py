@@ -135,9 +135,15 @@ def test_the_country_is_asked_for_and_then_options_are_cards_and_a_ban_stands_ou
     turn = page.get_element_by_id("turn-1")
     assert ["FICTIONAL A" in each.text_content() for each in turn.find_class("option")] == [True]
     assert [each for each in turn.xpath(".//li") if each.text_content().startswith("FICTIONAL A")] == []
-    assert "mancozeb · banned" in turn.xpath(".//details[@open]")[0].text_content()
+    assert "banned mancozeb" in turn.xpath(".//details[@open]")[0].text_content()
     assert page.forms[0].fields["region"] == "FR"
     assert "plantclinic " not in turn.text_content()
+
+
+def test_a_french_question_reaches_the_register(client):
+    client.get("/ask?lang=fr")
+    page = shown(client, "Quel produit contre le mildiou de la tomate ?", region="FR")
+    assert "FICTIONAL A" in page.find_class("option")[0].text_content()
 
 
 def test_a_later_ban_shows_on_an_answer_that_gave_no_options(library, client):

@@ -22,7 +22,7 @@ def app(library):
     return create_app(library)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client(app):
     """With no worker of its own: `upload` does the job."""
     return client_of(app)
@@ -59,11 +59,15 @@ def main_of(client, address, **query):
 
 def test_a_hit_has_its_standings_and_opens_at_its_passage(client):
     hit = main_of(client, "/knowledge", q="spray mancozeb on late blight", region="FR").find_class("hit")[0]
-    assert "mancozeb · banned" in hit.text_content()
+    assert "banned mancozeb" in hit.text_content()
     assert "Quoted, not advice" in hit.text_content()
     reader = main_of(client, hit.xpath(".//h2/a/@href")[0])
     assert "Spray mancozeb at 88 g/L" in "".join(reader.xpath(".//mark/text()"))
-    assert "mancozeb · banned" in reader.find_class("caveat")[0].text_content()
+    assert "Banned (FR): mancozeb" in reader.find_class("caveat")[0].text_content()
+    assert (
+        "已禁用 代森锰锌"
+        in main_of(client, hit.xpath(".//h2/a/@href")[0].replace("?", "?lang=zh&")).text_content()
+    )
 
 
 def test_filters_narrow_a_search_and_a_bad_one_keeps_the_query(client, guide):

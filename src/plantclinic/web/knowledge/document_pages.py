@@ -121,7 +121,8 @@ def document_page(
         document=without_path(volume.document),
         blocks=Layout(stretch, pages, passage or (0, 0)).blocks(),
         within=stretch.sections[0].headings if stretch.sections and stretch.sections[0].start < start else [],
-        page=[number for at, number in pages if at <= start][-1:],
+        page=place.page
+        or max((number for at, number in pages if at <= (passage or stretch.span)[0]), default=1),
         is_stale=passage is None and place.seal is not None,
         checked=site.parts.reading_room.check(stretch, region, screen.language),
         region=region,
