@@ -76,6 +76,7 @@ def test_without_accounts_only_this_machine_is_served_and_only_by_its_own_names(
         "localhost.evil.example",
         "127.0.0.1.evil.example",
         "x@localhost",
+        "[",
         "0.0.0.0",
         "",
     )
@@ -219,6 +220,7 @@ def test_with_a_public_address_other_names_are_refused_and_its_pages_may_write(r
         )
         assert response.status_code == status
         assert "max-age" in response.headers["strict-transport-security"]
+    assert client.get("/healthz", headers={"Host": "balancer"}).status_code == 200
 
 
 def test_each_caller_has_a_rate_of_their_own(reopened):
@@ -256,8 +258,8 @@ def test_one_subscriber_counts_as_one_address(client, counted):
     assert address_of(Request({"type": "http", "client": (client, 0)})) == counted
 
 
-def test_the_schema_declares_the_bearer_token(client):
-    schema = client.get("/openapi.json").json()
+def test_the_schema_declares_the_bearer_token(clinic):
+    schema = client_of(create_app(clinic, accounts=True)).get("/openapi.json").json()
     assert schema["components"]["securitySchemes"]["bearer"]["scheme"] == "bearer"
     needed = {path: each["security"] for path, item in schema["paths"].items() for each in item.values()}
     assert {path for path in needed if needed[path] != [{"bearer": []}]} == {"/healthz", "/api/v1/sign-in"}

@@ -75,7 +75,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(copy):
             make_real(case, ids)
         # A new one each time, as a request may have revoked the last.
         headers = {"Authorization": f"Bearer {secret_for(clinic, 'admin', 'ana', 'app')}"}
-        response = case.call(headers=headers)
+        response = case.call(headers=headers, timeout=600)
         statuses[case.operation.label][response.status_code] += 1
         case.validate_response(response, checks=[getattr(checks, name) for name in CHECKS])
 

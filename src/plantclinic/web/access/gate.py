@@ -53,10 +53,10 @@ class Gate:
         return await self._inside(scope, receive, send)
 
     async def _admit(self, request: Request, path: str) -> None:
-        if self._accounts:
-            origins.check_host(request, self._public_url)
-        else:
+        if not self._accounts:
             origins.check_local(request)
+        elif path != "/healthz":  # A load balancer may give any host name, or none.
+            origins.check_host(request, self._public_url)
         if path.startswith("/static/") or path == "/healthz":
             return self._check_size(request, None)
         has_token = await self._identify(request)

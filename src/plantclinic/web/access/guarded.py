@@ -26,7 +26,8 @@ class GuardedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
         schema = super().openapi()
         schema["components"]["securitySchemes"] = {"bearer": _BEARER}
+        needed: list[dict[str, list[str]]] = [{"bearer": []}, *([] if self.state.site.accounts else [{}])]
         for path, operations in schema["paths"].items():
             for operation in operations.values():
-                operation["security"] = [] if is_public(path) else [{"bearer": []}]
+                operation["security"] = [] if is_public(path) else needed
         return schema

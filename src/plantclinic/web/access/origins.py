@@ -38,7 +38,7 @@ def check_local(request: Request) -> None:
 
 
 def check_host(request: Request, public_url: str | None) -> None:
-    """Addresses pass, as proxies and health checks use them, and no other site can have one for its name."""
+    """Addresses pass, as proxies use them, and no other site can have one for its name."""
     host = _name_in(request.headers.get("host", ""))
     is_known = (
         public_url is None or host in ("localhost", _name_in(public_url.partition("://")[2])) or _ip(host)
