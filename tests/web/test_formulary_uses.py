@@ -123,6 +123,19 @@ def test_a_refused_search_keeps_what_was_typed_and_offers_the_nearest_name(clien
     assert listed(client, crop="a\0")["error"]["code"] == "bad_input"
 
 
+def test_a_page_with_nothing_to_list_says_why(client):
+    for address, words in {
+        "?region=NZ": "no register for this country",
+        "?region=FR&name=fictional": "No use was found",
+        "/drafts": "No draft waits",
+        "/drafts?region=NZ&review=approved": "There is none",
+        "/log": "Nothing has been approved",
+        "/bans": "Choose a country",
+        "/blocks": "blocks nothing",
+    }.items():
+        assert words in text_of(client.get(f"/formulary{address}")), address
+
+
 def test_a_block_says_how_many_uses_it_stops_and_can_be_lifted(client, clinic, stock):
     stock(use(), use("FICTIONAL B"), use("FICTIONAL C", actives="captane (Captan) 1.0 g/L"))
     done = client.post("/formulary/blocks", data={"name": "azoxystrobine", "reason": "Resistance"})
