@@ -1,14 +1,20 @@
 import io
+import shutil
+import unicodedata
 from hashlib import sha256
 
 import pdfplumber
 from browsing import assert_usable, tab
 from case_forms import phone_photo
+from fictional import TODAY
 from PIL import Image
 from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
+from serving import served
 
+from plantclinic import Clinic
 from plantclinic.store import consultations
+from plantclinic.web.app import create_app
 
 LOSE_ONE_ANSWER = """() => {
   const real = fetch;
@@ -103,3 +109,29 @@ def test_photos_are_shrunk_upright_and_a_lost_answer_loses_nothing(browser, addr
     for each in stored.photos:
         image = Image.open(io.BytesIO(consultations.photo(clinic._parts.database, case.id, each.sha256)))
         assert image.height > image.width
+
+
+def test_the_wordiest_option_of_the_register_fits_one_page_whole(browser, full_home, tmp_path):
+    case = {"crop": "protein pea", "problem": "aphids", "region": "FR", "limit": 99}
+    job = {"area": "2.1 ha", "tank": "400 L", "water": "300 L/ha"}
+    with (
+        Clinic(shutil.copytree(full_home, tmp_path / "full"), today=lambda: TODAY) as clinic,
+        served(create_app(clinic)) as address,
+        tab(browser, address, 1280) as page,
+    ):
+        for language, last in {"en": "Sprayed on", "zh": "实际施药日期", "fr": "Traité le"}.items():
+            result = clinic.consult(**case, **job, lang=language)
+            number = [option.product for option in result.options].index("OPEN K") + 1
+            page.goto(f"/consultations/{result.id}/print?option={number}&lang={language}")
+            for paper in ("A4", "Letter"):
+                (sheet,) = printed(page, paper)
+                assert unicodedata.normalize("NFKC", sheet).endswith(last)
+
+
+def test_a_case_is_sent_without_a_script(browser, address, clinic):
+    with tab(browser, address, 390, java_script_enabled=False) as page:
+        page.goto("/?crop=tomato&problem=mosaic+virus")
+        page.get_by_label("Choose photos").set_input_files(chosen("a.jpg", phone_photo()))
+        page.get_by_role("button", name="Diagnose").click()
+        expect(page.get_by_alt_text("photo 1")).to_be_visible()
+    assert len(clinic.consultation(clinic.consultations()[0].id).photos) == 1

@@ -23,7 +23,7 @@ _HOW_TO_SPRAY = ("dose", "amounts", "note")
 _NOT_IN_A_MESSAGE = ("hazards", "not_checked")
 _SAID_OTHERWISE = ("read_the_label",)
 _IN_A_MESSAGE = re.compile("spray_|no_spray_|seed_treatment|label_unverified|register_old")
-_SIZES = {"roomy": 4000, "close": 5600, "tight": 7400}
+_SIZES = {"roomy": 3350, "close": 4250, "tight": 5500}
 """The most text that fits one page in each size of consult-print.css, in the width of Latin letters."""
 _A_LINE_END = 50
 
