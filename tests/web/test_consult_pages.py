@@ -154,7 +154,7 @@ def test_an_old_consultation_counts_from_today_and_says_what_is_too_late(client,
     assert client.get(f"/consultations/{result.id}/print?option=2").status_code == 404
     clinic._parts.today = lambda: TODAY + timedelta(days=5)
     for text in (text_of(client.get(f"/consultations/{result.id}")), *taken_home(client, result)):
-        assert "2025-10-13, if you spray on 2025-10-06" in text
+        assert "sprayed on 2025-10-06, the crop must not be picked before 2025-10-13" in text
         assert "Too late for the harvest of 2025-10-11" in text
         assert "This was checked on 2025-10-01" in text
 
@@ -213,3 +213,15 @@ def test_the_words_for_spread_name_no_part_of_a_plant():
     offered = [each for code, each in own_messages().items() if code.startswith("field_distribution_")]
     found = {sign for each in offered for text in each.values() for sign in signs_in(text).present}
     assert found <= {"plant", "scattered", "in patches", "even"}
+
+
+def test_a_poor_photo_is_asked_for_again_and_the_next_is_weighed_with_it(client, clinic, shared_data):
+    page = client.post("/consultations", data={"crop": "tomato"}, files=attached(phone_photo("black")))
+    assert "photos" in tree(page).get_element_by_id("answers").inputs
+    assert "Closest matches" not in text_of(page)
+    photo = min((shared_data / "photos" / "dev" / "tomato" / "late blight").iterdir()).read_bytes()
+    page = client.post(page.url, data=filled(page, "answers"), files=attached(photo))
+    assert ("Late blight on tomato" in text_of(page), "A photo was not used" in text_of(page)) == (True, True)
+    client.post(page.url, data={"lang": "zh"})
+    result = clinic.consultation(clinic.consultations()[0].id)
+    assert ("晚疫病" in result.diagnosis.rationale, len(result.photos)) == (True, 2)

@@ -19,7 +19,7 @@ from plantclinic.web.messages import text, without_flags
 from plantclinic.wording import Wording
 
 _LATEST_SPRAY = timedelta(days=366)
-_HOW_TO_SPRAY = ("dose", "amounts", "note")
+_HOW_TO_SPRAY = ("dose", "amounts", "note", "harvest")
 _NOT_IN_A_MESSAGE = ("hazards", "not_checked")
 _SAID_OTHERWISE = ("read_the_label",)
 _IN_A_MESSAGE = re.compile("spray_|no_spray_|seed_treatment|label_unverified|register_old")

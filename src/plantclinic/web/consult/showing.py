@@ -32,6 +32,7 @@ _FIELDS = {
     "register_of_country": ("region",),
     "register_too_old": ("accept_old_register",),
 }
+_UNUSABLE = {f"photo_{flaw}" for flaw in ("tiny", "dark", "overexposed", "blurred", "unfamiliar")}
 _PLACES = {
     "banned_since_then": "forbidden",
     **dict.fromkeys(("corrected_since", "diagnosed_since"), "doctor"),
@@ -60,13 +61,17 @@ class Showing:
 
     def name_of(self, named: Diagnosis | Candidate | Suggestion) -> str:
         if named.problem == "healthy":
-            return text(self.language, "consult_is_healthy")
+            is_found = named is self.result.diagnosis
+            return text(self.language, "consult_is_healthy" if is_found else "consult_no_problem")
         name = self.result.display_names[f"{named.crop}/{named.problem}"]
         return name[:1].upper() + name[1:]
 
     @property
     def alternatives(self) -> list[Candidate | Suggestion]:
-        found = self.result.diagnosis
+        """There are none for photos that could not be used: a wall too is nearest to something."""
+        found, asked = self.result.diagnosis, {note.code for note in self.result.questions}
+        if asked and asked <= _UNUSABLE and not (found or self.result.account):
+            return []
         chosen = found and (found.crop, found.problem)
         others = [each for each in self.result.candidates if (each.crop, each.problem) != chosen]
         return others[: 2 if found else 4]
