@@ -112,6 +112,11 @@ def test_a_reply_that_is_sent_again_is_not_taken_for_a_second(grower):
     assert len(client.get(f"/api/v1/conversations/{chosen}").json()["items"]) == 2
     assert ask(client, "No", conversation=chosen, after=1).json()["error"]["code"] == "conflict"
     assert ask(client, "No", conversation=chosen, after=9).json()["error"]["code"] == "conflict"
+    stale = client.post(
+        "/api/v1/questions/stream", json={"question": "No", "conversation": chosen, "after": 1}
+    )
+    *_, (name, data) = events(stale.iter_lines())
+    assert (name, data["error"]["code"]) == ("error", "conflict")
 
 
 @pytest.mark.parametrize("lang", ["en", "zh", "fr"])
