@@ -1,4 +1,4 @@
-"""Consults, asks, tags and serves from a wheel, and from the last commit by its git URL, outside the checkout."""
+"""Uses plantclinic from a wheel, and from the last commit by its git URL, outside the checkout."""
 
 import json
 import os
