@@ -155,3 +155,10 @@ def test_advice_counts_under_its_worst_active_and_follows_the_lists(clinic, stoc
     assert judged() == (7, 0, 8, 16)
     stock(use(actives="soufre (Sulphur) 1.0 g/L"), dated=date(2025, 9, 9))
     assert judged() == (7, 24, 0, 0)
+
+
+def test_a_ban_that_may_apply_is_unchecked_and_says_so(clinic):
+    store_rows(clinic, calls(1, crop="fictional gourd", prescription="monocrotophos"))
+    first, again = (board(clinic, region="IN", crop=crop).advice for crop in (None, "fictional gourd"))
+    assert first == again
+    assert (first.banned, first.unchecked, first.actives[0].reason.code) == (0, 1, "ban_may_apply")

@@ -1,12 +1,11 @@
-import io
 import os
 
 import pytest
-from python_calamine import CalamineWorkbook
 from record_files import store_rows
 from serving import client_as, text_of
 
 from plantclinic.cases.index import CaseIndex
+from plantclinic.readers.tables import read_table
 from plantclinic.web.app import create_app
 from plantclinic.web.jobs import worker
 from plantclinic.web.records.jobs import importing
@@ -87,10 +86,9 @@ def test_only_an_admin_exports_farmers_details_and_text_stays_text(clinic, home,
     public, private = exported(doctor, format="csv"), exported(admin, format="xlsx", private="true")
     assert "'=1+1 curled" in doctor.get(public).text
     assert "Testwala" not in doctor.get(public).text
-    sheet = CalamineWorkbook.from_filelike(
-        io.BytesIO(admin.get(private).content), load_merged_cells=False
-    ).get_sheet_by_index(0)
-    assert sheet.to_python()[1][:3] == ["=1+1 curled", "weed it", "Asha Testwala"]
+    (home / "got.xlsx").write_bytes(admin.get(private).content)
+    (row,) = read_table(home / "got.xlsx").sheets[0].rows
+    assert [*row.cells.values()][:3] == ["=1+1 curled", "weed it", "Asha Testwala"]
     assert doctor.get(private).status_code == 404
     assert client_as(clinic, "doctor", name="admin").get(private).status_code == 403
 

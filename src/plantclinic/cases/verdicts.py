@@ -11,7 +11,7 @@ from plantclinic.formulary.records import Register
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.formulary.standing import Standings
-from plantclinic.results.base import Language
+from plantclinic.results.base import Language, Note
 from plantclinic.results.similar import ActiveCheck
 from plantclinic.store.tables import ban_lists, bans, blocks, registers, reviews
 from plantclinic.wording import Wording
@@ -70,6 +70,10 @@ class Judge:
                 check = self.standings(subject.crop).of(active)
             self._known[key] = check
         return self._known[key]
+
+    def warnings(self) -> list[Note]:
+        """Of the registers and lists alone, whichever actives have been judged."""
+        return Standings(self._shelf, self._situation, self._wording, self._max_age_years).warnings()
 
     def standings(self, crop_name: str | None = None, problem_name: str | None = None) -> Standings:
         vocabulary = self._shelf.dialect.vocabulary

@@ -55,7 +55,7 @@ class Casebook:
     def consultations(
         self, search: ConsultationSearch, *, owner: str | None, before: int | None = None, limit: int
     ) -> list[tuple[int, ListedConsultation]]:
-        self._catch_up()
+        self.catch_up()
         with self._database.reading() as connection:
             rows = history.page_of_consultations(
                 connection,
@@ -134,7 +134,7 @@ class Casebook:
                 region=region,
                 actives=[judge.of(name, subject) for name in names],
                 registers=[register.edition for register in standings.registers],
-                warnings=[Wording(lang).note("history_not_advice"), *standings.warnings()],
+                warnings=[Wording(lang).note("history_not_advice"), *judge.warnings()],
             )
 
     def dashboard(
@@ -142,7 +142,7 @@ class Casebook:
     ) -> Dashboard:
         from plantclinic.cases.dashboard.board import Board
 
-        self._catch_up()
+        self.catch_up()
         wanted, today = self.labels.filter(asked), self._parts.today()
         with self._database.reading() as connection:
             board = Board(connection, self._tallies, today)
@@ -163,7 +163,7 @@ class Casebook:
         registers = Shelf(connection, self._parts.dialect).registers()
         return sorted({*regions_with_lists(connection), *(each.edition.region for each in registers)})
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         self.lister.catch_up_records()
         self.lister.catch_up_consultations()
 

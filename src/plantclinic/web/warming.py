@@ -52,6 +52,7 @@ def _pages(_: Site) -> None:
 def _list(site: Site) -> None:
     for region in site.parts.browser.holdings():
         site.parts.browser.page(Search(region), 0, 1, "en")
+    site.parts.casebook.catch_up()
 
 
 def _consult(site: Site) -> None:

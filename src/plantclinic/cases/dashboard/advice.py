@@ -7,7 +7,7 @@ from typing import Any
 from plantclinic.cases.verdicts import Judge, Subject
 from plantclinic.results.base import Note
 from plantclinic.results.dashboard import Advice, NamedActive
-from plantclinic.results.similar import Standing
+from plantclinic.results.similar import ActiveCheck, Standing
 from plantclinic.store.tallies import Key
 
 KEYS: tuple[Key, ...] = ("region", "advised", "crop", "problem", "described")
@@ -29,16 +29,20 @@ def judged(
         checks = [judge.of(name, Subject(*subject)) for name in advised.split("\n")]
         totals[min((check.status for check in checks), key=_WORST_FIRST.index)] += count
         for check in checks:
-            reasons[check.active, check.status][check.reason] += count
-    standings = judge.standings()
+            reasons[check.active, check.status][_why(check)] += count
     return Advice(
         region=region,
         records=sum(totals[status] for status in _WORST_FIRST),
         **{name: totals[name] for name in (*_WORST_FIRST, "without_pesticide", "elsewhere")},
         actives=_commonest(reasons),
-        registers=[register.edition for register in standings.registers],
-        warnings=standings.warnings(),
+        registers=[register.edition for register in judge.standings().registers],
+        warnings=judge.warnings(),
     )
+
+
+def _why(check: ActiveCheck) -> Note:
+    """A ban that may apply says more than a use that could not be looked up."""
+    return check.cautions[0] if check.status == "unchecked" and check.cautions else check.reason
 
 
 def _commonest(reasons: dict[tuple[str, Standing], Counter[Note]]) -> list[NamedActive]:

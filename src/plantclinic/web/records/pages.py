@@ -4,12 +4,8 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
-from markupsafe import Markup
 
-from plantclinic.cases.remembering import Memory
 from plantclinic.errors import InputError
-from plantclinic.results.dashboard import Dashboard
-from plantclinic.results.history import Selection
 from plantclinic.vocabulary.amounts import without_doses
 from plantclinic.web.access.people import Doctor, Grower
 from plantclinic.web.failures import fault_of
@@ -22,7 +18,6 @@ from plantclinic.web.site import Here, Site
 from plantclinic.web.turns import IN_TURN
 
 router = APIRouter()
-_DRAWN = Memory(16)
 Typed = Annotated[str, Query(max_length=200)]
 
 
@@ -85,19 +80,9 @@ def dashboard_page(
 
     def find() -> object:
         board = casebook.dashboard(selected, everything=everything, region=chosen, lang=screen.language)
-        return board, board.cases and _figures(site, screen, board, selected, chosen)
+        return board, Charts(board)
 
-    return _found(site, screen, "dashboard", find, asked=selected, region=chosen)
-
-
-def _figures(site: Site, screen: Screen, board: Dashboard, asked: Selection, region: str | None) -> Markup:
-    """Drawing them costs more than counting them."""
-    names, regions = site.parts.casebook.names(screen.language), site.parts.casebook.regions()
-    values = {"board": board, "charts": Charts(board), "names": names, "asked": asked}
-    key = names, screen.request.url.query, region, *regions, board.model_dump_json(exclude={"later"})
-    return _DRAWN.of(
-        key, lambda: Markup(screen.html("records/board.html", region=region, regions=regions, **values))
-    )
+    return _found(site, screen, "dashboard", find, asked=selected, region=chosen, regions=casebook.regions())
 
 
 def _found(site: Site, screen: Screen, page: str, find: Callable[[], object], **values: object) -> Response:
