@@ -16,8 +16,8 @@ from plantclinic.store import database
 from plantclinic.store.backends import backend_for
 from plantclinic.store.backends.pairing import ID_FILE, SQLITE_FILE
 
-# These choose their engines themselves.
-_LEFT_ALONE = ("store", "doctor")
+# The first two choose their engines themselves, and the last forbids importing the driver.
+_LEFT_ALONE = {"store", "doctor", "test_start_up.py"}
 
 
 class Databases:
@@ -51,7 +51,7 @@ class Databases:
 
 
 def pytest_collection_modifyitems(items):
-    items[:] = [item for item in items if item.path.parent.name not in _LEFT_ALONE]
+    items[:] = [item for item in items if _LEFT_ALONE.isdisjoint(item.path.parts[-2:])]
 
 
 @pytest.fixture(scope="session", autouse=True)
