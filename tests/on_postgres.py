@@ -59,6 +59,10 @@ def databases(postgres):
     known = Databases(postgres)
     copytree, connect, popen = shutil.copytree, sqlite3.connect, subprocess.Popen.__init__
 
+    def backend_of(home, _):
+        is_made_by_the_test = (home / SQLITE_FILE).exists()
+        return backend_for(home, None if is_made_by_the_test else SecretStr(known.url_of(home)))
+
     def copy_with_database(source, target, *arguments, **options):
         known.copy(source, target)
         return copytree(source, target, *arguments, **options)
@@ -75,9 +79,7 @@ def databases(postgres):
         popen(self, *arguments, env=env, **options)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            database, "backend_for", lambda home, _: backend_for(home, SecretStr(known.url_of(home)))
-        )
+        patch.setattr(database, "backend_for", backend_of)
         patch.setattr(shutil, "copytree", copy_with_database)
         patch.setattr(sqlite3, "connect", connect_unless_clinic)
         patch.setattr(subprocess.Popen, "__init__", popen_with_url)
