@@ -140,7 +140,8 @@ def test_only_a_wait_in_days_gives_a_harvest_date(client, clinic, stock):
         card(client, result, number["FICTIONAL B"]),
     )
     assert "2025-10-03, if you spray on 2025-10-01" in by_days
-    assert "Re-entry By law, hazard H317 makes it 48 hours" in by_days
+    assert "Re-entry Stay out for 48 hours. The law sets this for hazard H317" in by_days
+    assert by_days.count("Stay out for") == 1
     for text in (by_stage, *taken_home(client, result, option=number["FICTIONAL B"])):
         assert "the last stage sets the limit" in text
         assert "Earliest harvest" not in text

@@ -79,12 +79,16 @@ class Restater:
         lists: dict[str, list[str]] = {group: [] for group in _GROUPS.values()}
         lists["conditions"] = _verbatim(terms.entry)
         lists["water"] = self._buffer(terms)
+        longer_by_law = _longer_by_law(terms)
+        lists["reentry"] = [self.wording.text("law_reentry_hazard", **longer_by_law)] if longer_by_law else []
         for term in shown_terms(terms):
-            lists[group_of(term.rule.code)].append(self.term(term, terms.situation))
+            # A hurried reader would go by the shorter time.
+            if not (longer_by_law and term.rule.code == "reentry"):
+                lists[group_of(term.rule.code)].append(self.term(term, terms.situation))
         for group in _GROUPS.values():
             lists[group] = lists[group] or [self.wording.text(_none_listed(group, terms.entry))]
         lists["bees"] += self._evening_rule(terms.situation)
-        lists["reentry"] += self._legal_reentry(terms)
+        lists["reentry"] += [] if longer_by_law else self._legal_reentry(terms)
         return {group: list(dict.fromkeys(lines)) for group, lines in lists.items()}
 
     def _crop(self, name: str) -> str:
@@ -120,16 +124,18 @@ class Restater:
         law = terms.situation.law
         if law is None or terms.entry.use.method == "seed":
             return []
-        stated = [hours_of(term) for term in terms.of("reentry")]
-        by_hazard = law.waiting.hours_for(terms.hazards)
-        if by_hazard and by_hazard[0] > max(stated, default=0):
-            hours, hazard = by_hazard
-            return [
-                self.wording.text("law_reentry_hazard", hours=hours, hazard=hazard, law=law.waiting.document)
-            ]
-        if stated or terms.of("reentry_when_dry", "reentry_not_needed"):
+        if terms.of("reentry", "reentry_when_dry", "reentry_not_needed"):
             return []
         return [self.wording.text("law_reentry", **law.waiting.reentry_hours, law=law.waiting.document)]
+
+
+def _longer_by_law(terms: Terms) -> dict[str, object] | None:
+    """Where a hazard of the product calls for a longer re-entry time than any that the register states."""
+    law = terms.situation.law
+    by_hazard = law.waiting.hours_for(terms.hazards) if law and terms.entry.use.method != "seed" else None
+    if not (law and by_hazard) or by_hazard[0] <= max(map(hours_of, terms.of("reentry")), default=0):
+        return None
+    return {"hours": by_hazard[0], "hazard": by_hazard[1], "law": law.waiting.document}
 
 
 def _none_listed(group: str, entry: Entry) -> str:
