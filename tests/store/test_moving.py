@@ -79,7 +79,7 @@ def test_a_target_that_is_not_empty_or_loses_rows_moves_nothing(home, url, monke
     with pytest.raises(StoreError, match="not empty: it has the table invoices"):
         move(home, url)
     execute(url.get_secret_value(), "DROP TABLE invoices")
-    monkeypatch.setattr(moving, "read_rows", lambda *_: [])
+    monkeypatch.setattr(moving, "read_rows", lambda *_: (row for row in ()))
     with pytest.raises(StoreError, match="Only 0 of 1 rows"):
         move(home, url)
     assert execute(url.get_secret_value(), "SELECT * FROM pg_stat_user_tables") == []

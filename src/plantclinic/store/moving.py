@@ -41,7 +41,8 @@ def _copy(
     counts = {table.name: count_rows(old, table) for table in metadata.sorted_tables}
     tally = Tally("Copying rows", sum(counts.values()), progress)
     for table in metadata.sorted_tables:
-        write_rows(target, new, table, tally.of(read_rows(old, table)), last_key(source, old, table))
+        with closing(read_rows(old, table)) as rows:
+            write_rows(target, new, table, tally.of(rows), last_key(source, old, table))
         if (copied := count_rows(new, table)) != counts[table.name]:
             raise StoreError(
                 f"Only {copied} of {counts[table.name]} rows of {table.name} arrived. Nothing was moved."

@@ -1,6 +1,6 @@
 """Whole tables, out of one database and into another. It serves any table, of any version of the schema."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -36,7 +36,8 @@ def last_key(backend: Backend, connection: Connection, source: Table) -> int:
     return 0 if key is None else backend.last_key(connection, key)
 
 
-def read_rows(connection: Connection, source: Table) -> Iterator[Row]:
+def read_rows(connection: Connection, source: Table) -> Generator[Row, None, None]:
+    """Close it before the connection."""
     names = source.c.keys()
     unclear = [each for each in source.c if each.nullable and isinstance(each.type, JSON)]
     query = select(source, *(each.is_not(None) for each in unclear)).order_by(*source.primary_key)

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, with_config
-from sqlalchemy import JSON, Column, Connection, MetaData, Table
+from pydantic import Base64UrlBytes, BaseModel, ConfigDict, Field, TypeAdapter, with_config
+from sqlalchemy import JSON, Column, Connection, LargeBinary, MetaData, Table
 from typing_extensions import TypedDict
 
 from plantclinic.store.database import SCHEMA
@@ -15,7 +15,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 200_000_000
 MAX_ROW_BYTES = 500_000_000
-_ROWS = ConfigDict(extra="forbid", strict=True, ser_json_bytes="base64", val_json_bytes="base64")
+_ROWS = ConfigDict(extra="forbid", strict=True)
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -66,4 +66,6 @@ def row_codec(table: Table) -> TypeAdapter[Row]:
 
 
 def _type_of(column: Column[Any]) -> Any:
+    if isinstance(column.type, LargeBinary):
+        return Base64UrlBytes
     return Any if isinstance(column.type, JSON) else column.type.python_type

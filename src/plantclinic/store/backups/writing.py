@@ -109,7 +109,8 @@ def _write_tables(
     }
     tally = Tally("Packing rows", sum(entry.rows for entry in entries.values()), progress)
     for table in tables:
-        _write_table(table, tally.of(read_rows(connection, table)), archive)
+        with closing(read_rows(connection, table)) as rows:
+            _write_table(table, tally.of(rows), archive)
     return entries
 
 
