@@ -107,7 +107,7 @@ class Asking:
                 asked = partial(self._asked, table.source.encoder)
                 self._found[table] = table.nearest(catalogue, asked, self._allowed)
             found += self._found[table]
-        places, cosines = map(np.concatenate, zip(*map(_padded, found), strict=True))
+        places, cosines = map(np.concatenate, zip(*(_padded(each, catalogue) for each in found), strict=True))
         kept = np.isin(places[:, 0], catalogue.versions[self._allowed])
         return (places[:, 1:], cosines) if kept.all() else (places[kept, 1:], cosines[kept])
 
@@ -116,13 +116,16 @@ def _share_of_others(alike: Floats) -> float:
     return _ACROSS_LANGUAGES if alike.any() else 1
 
 
-def _padded(nearest: Nearest) -> tuple[NDArray[np.int64], Floats]:
+def _padded(nearest: Nearest, catalogue: Catalogue) -> tuple[NDArray[np.int64], Floats]:
     """A document with one window among the nearest would otherwise be judged by that one alone."""
     places, cosines, floor = nearest
     if floor is None:
         return places, cosines
-    _, firsts = np.unique(places[:, 0], return_index=True)
-    again = np.repeat(places[firsts], _BEST_WINDOWS - 1, axis=0)
+    versions, firsts, found = np.unique(places[:, 0], return_index=True, return_counts=True)
+    of_chunks = catalogue.chunks[:, 1]
+    # It has a window for each chunk, at least.
+    held = of_chunks.searchsorted(versions, "right") - of_chunks.searchsorted(versions)
+    again = np.repeat(places[firsts], (held.clip(max=_BEST_WINDOWS) - found).clip(min=0), axis=0)
     return np.concatenate([places, again]), np.concatenate([cosines, np.full(len(again), floor, np.float32)])
 
 

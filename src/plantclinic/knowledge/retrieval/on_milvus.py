@@ -111,7 +111,7 @@ class _Vectors(_Copy):
         order = np.argsort(-cosines, kind="stable")
         best = order[np.unique(places[order], axis=0, return_index=True)[1]]
         best = best if floor is None else best[cosines[best] >= floor]
-        return [Nearest(places[best], cosines[best], floor)]
+        return [Nearest(places[best], cosines[best], None if self.source.openings else floor)]
 
 
 class _Keywords:
