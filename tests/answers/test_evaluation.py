@@ -12,7 +12,7 @@ from plantclinic.evaluation.answers.questions import read_questions
 from plantclinic.evaluation.answers.rating_sheet import blinded
 from plantclinic.evaluation.answers.running import evaluate_answers
 from plantclinic.readers.tables import read_table
-from plantclinic.results.answers import Answer, Citation, Source
+from plantclinic.results.answers import Answer, AnswerSource, Citation
 
 TEXT = "The 玻璃 beetle eats moonwort."
 URL = "https://fictional.invalid/beetle"
@@ -20,7 +20,7 @@ URL = "https://fictional.invalid/beetle"
 
 def source(**changes):
     fields = {"document": 1, "title": "Beetle", "url": URL, "page": None, "starter": False, "number": 1}
-    return Source(**fields | {"start": 0, "end": len(TEXT), "quote": TEXT, "cited": True} | changes)
+    return AnswerSource(**fields | {"start": 0, "end": len(TEXT), "quote": TEXT, "cited": True} | changes)
 
 
 def answer(text="It eats moonwort [1].", status="answered", sources=None):

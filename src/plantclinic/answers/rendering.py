@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from plantclinic.answers.lines import Line
-from plantclinic.results.answers import Citation, Quote, Source
+from plantclinic.results.answers import AnswerSource, Citation, Quote
 from plantclinic.wording import Wording
 
 MOST_SOURCES = 5
@@ -28,10 +28,10 @@ class Numbering:
                 self._firsts.append(quote)
         self._numbers = {quote.document: number for number, quote in enumerate(self._firsts, 1)}
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[AnswerSource]:
         cited = {quote.document for quote in self._cited}
         return [
-            Source(**dict(quote), number=number, cited=quote.document in cited)
+            AnswerSource(**dict(quote), number=number, cited=quote.document in cited)
             for number, quote in enumerate(self._firsts[:MOST_SOURCES], 1)
         ]
 

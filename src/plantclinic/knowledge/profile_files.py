@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from plantclinic.errors import InputError, first_fault
 from plantclinic.results.base import Language
-from plantclinic.results.measures import Citation, MeasureKind, Verdict
+from plantclinic.results.measures import MeasureKind, Publication, Verdict
 
 Spray = Literal["can_help", "useless", "seed_only"]
 
@@ -134,7 +134,7 @@ class ProfileEntry(Block):
 
 
 class ProfileFile(Table):
-    sources: dict[str, Citation] = {}
+    sources: dict[str, Publication] = {}
     shared: dict[str, Block] = {}
     profiles: tuple[ProfileEntry, ...] = ()
 

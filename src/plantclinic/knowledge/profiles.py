@@ -24,14 +24,14 @@ from plantclinic.knowledge.profile_files import (
     read_profile_file,
 )
 from plantclinic.results.base import Language
-from plantclinic.results.measures import Citation, Measure, MeasureKind, StageAdvice
+from plantclinic.results.measures import Measure, MeasureKind, Publication, StageAdvice
 
 ANY_CROP = "*"
 GENERAL_BLOCK = "general"
 KIND_ORDER: tuple[MeasureKind, ...] = get_args(MeasureKind)
 _FIRST_SENTENCE = re.compile(r"\.\s|。")
 
-Sources = Mapping[str, Citation]
+Sources = Mapping[str, Publication]
 Folder = Mapping[str, ProfileFile]
 
 
@@ -205,7 +205,7 @@ def _refuse_repeats(folder: Folder) -> None:
             seen[name] = path
 
 
-def _citation(advice: Advice, sources: Sources) -> Citation | None:
+def _citation(advice: Advice, sources: Sources) -> Publication | None:
     return None if advice.source is None else sources[advice.source]
 
 

@@ -52,7 +52,7 @@ class Citation(Quote):
     """The answer marks it as `[number]`. Quotes of one document share a number."""
 
 
-class Source(Citation):
+class AnswerSource(Citation):
     cited: bool
     """If not, the answer does not rest on it, and it is only near to the question."""
 
@@ -69,7 +69,7 @@ class Answer(Result):
     """Someone may be poisoned, and the answer sends them to care."""
     subjects: list[str] = []  # noqa: RUF012
     """The problems that it is about, or with `clarify` the candidates."""
-    sources: list[Source] = []  # noqa: RUF012
+    sources: list[AnswerSource] = []  # noqa: RUF012
     """The best five documents, numbered from 1."""
     citations: list[Citation] = []  # noqa: RUF012
     """Every quote that the answer rests on. A long list cites more than five documents."""

@@ -6,7 +6,7 @@ MeasureKind = Literal["prevention", "monitoring", "non_chemical", "threshold", "
 Verdict = Literal["too_early", "too_late"]
 
 
-class Citation(Result):
+class Publication(Result):
     title: str
     publisher: str
     url: str
@@ -17,7 +17,7 @@ class Measure(Result):
 
     kind: MeasureKind
     text: str
-    source: Citation | None = None
+    source: Publication | None = None
 
 
 class StageAdvice(Result):
@@ -26,4 +26,4 @@ class StageAdvice(Result):
     verdict: Verdict
     pointless: bool
     text: str
-    source: Citation | None = None
+    source: Publication | None = None

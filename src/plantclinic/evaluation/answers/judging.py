@@ -6,7 +6,7 @@ from typing import Any
 from plantclinic.evaluation.answers.matching import Haystack, marks
 from plantclinic.evaluation.answers.questions import Question
 from plantclinic.results.answer_scores import CitationCheck, QuestionOutcome
-from plantclinic.results.answers import Answer, AnswerStatus, Quote, Source
+from plantclinic.results.answers import Answer, AnswerSource, AnswerStatus, Quote
 from plantclinic.results.base import Note
 
 TOP = 5
@@ -53,7 +53,7 @@ def _outcome(question: Question, status: AnswerStatus | None, text: str, **more:
     )
 
 
-def _retrieval(question: Question, sources: list[Source]) -> dict[str, Any]:
+def _retrieval(question: Question, sources: list[AnswerSource]) -> dict[str, Any]:
     if not question.sources and not question.entities:
         return {}
     ranks = (rank for rank, source in enumerate(sources[:TOP], 1) if _is_expected(source, question))
@@ -61,7 +61,7 @@ def _retrieval(question: Question, sources: list[Source]) -> dict[str, Any]:
     return {"hit": rank is not None, "rank": rank}
 
 
-def _is_expected(source: Source, question: Question) -> bool:
+def _is_expected(source: AnswerSource, question: Question) -> bool:
     # A starter profile may have the name of a sheet, and still is not that sheet.
     return not source.starter and (source.url in question.sources or source.title in question.entities)
 
