@@ -7,7 +7,7 @@ from plantclinic.cases.corpus import FOLDS
 from plantclinic.cases.texts import Inputs
 from plantclinic.cases.training.manifest import options_of
 from plantclinic.cases.trials import HELD_OUT
-from plantclinic.drafts import replacing
+from plantclinic.drafts import flush, save_text
 from plantclinic.models.text_encoder import TextEncoder, exported_encoder, stock_encoder
 from plantclinic.progress import Progress
 from plantclinic.settings import Settings
@@ -49,5 +49,5 @@ class Encoders:
         return CaseEncoder(stock_encoder(self._settings, self._progress))
 
     def switch_to(self, name: str) -> None:
-        with replacing(self.folder / "in-use") as draft:
-            draft.write_text(name, encoding="utf-8")
+        flush(*(self.folder / name).iterdir(), self.folder / name)
+        save_text(self.folder / "in-use", name)

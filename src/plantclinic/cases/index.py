@@ -17,9 +17,9 @@ from plantclinic.cases.likeness import Engine, LocalEngine
 from plantclinic.cases.ranking import Ranker
 from plantclinic.cases.reading import Reader
 from plantclinic.cases.standards import Standards
+from plantclinic.drafts import sweep_drafts
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
-from plantclinic.search.arrays import sweep_drafts
 from plantclinic.search.milvus.server import Milvus
 from plantclinic.search.upkeep import Upkeep, kept_without_server
 from plantclinic.search.vectors import VectorStore

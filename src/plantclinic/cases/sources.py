@@ -16,6 +16,7 @@ def list_sources(database: Database) -> list[RecordSource]:
 
 def remove_source(database: Database, source_id: int) -> RecordSource:
     with database.lock(LOCK):
+        sweep(database)  # Also where the file is not found: its removal may have been cut short.
         source = next((each for each in list_sources(database) if each.id == source_id), None)
         if source is None:
             raise NotFoundError(

@@ -15,6 +15,7 @@ from plantclinic.cases.signals import scores, shares
 from plantclinic.cases.texts import answer_label
 from plantclinic.cases.training.fitting import train_encoder
 from plantclinic.cases.trials import HELD_OUT, trials
+from plantclinic.drafts import sweep_drafts
 from plantclinic.errors import InputError, StoreError
 from plantclinic.metrics import ranking_scores
 from plantclinic.models.training.extra import require_train_extra
@@ -98,6 +99,7 @@ class Tuner:
 
     def _sweep(self, in_use: str) -> None:
         self.index.keep_only(in_use)
+        sweep_drafts(self.index.encoders.folder)
         for folder in self.index.encoders.folder.iterdir():
             if folder.is_dir() and folder.name != in_use:
                 shutil.rmtree(folder, ignore_errors=True)

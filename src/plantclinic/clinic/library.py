@@ -86,7 +86,9 @@ class Library:
     def add(self, job: Callable[[Adder], DocumentImport]) -> DocumentImport:
         """The upkeep is taken first, so that no search begins to index what the job has stored."""
         with self.indexes.upkeep.taken():
-            report = job(self.adder())
+            adder = self.adder()
+            adder.tidy()
+            report = job(adder)
             if report.failed == len(report.files):
                 return report
             warnings = self.complete_by_rules()

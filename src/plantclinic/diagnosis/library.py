@@ -23,7 +23,7 @@ from plantclinic.diagnosis.head import (
     shipped_head,
 )
 from plantclinic.diagnosis.views import training_vectors
-from plantclinic.drafts import replacing
+from plantclinic.drafts import replacing, sweep_drafts, writing_to
 from plantclinic.errors import InputError, ModelError, PhotoError, StoreError
 from plantclinic.models.image_encoder import Encoder
 from plantclinic.models.vector_cache import VectorCache
@@ -59,12 +59,11 @@ class Library:
     def writing(self) -> Iterator[None]:
         from filelock import FileLock
 
-        try:
+        with writing_to(self._folder):
             (self._folder / "examples").mkdir(parents=True, exist_ok=True)
             with FileLock(self._folder / "lock"):
+                sweep_drafts(self._folder)
                 yield
-        except OSError as error:
-            raise StoreError(f"Cannot write to {self._folder}: {error.strerror}.") from None
 
     def keep(self, photo: Photo) -> None:
         """A copy without metadata, since a phone's photo tells where the farm is."""
@@ -90,6 +89,9 @@ class Library:
         head = fit_head(codes, names, scaler, self._encoder.identity, self._progress)
         card = head.card.model_copy(update={"shipped": shipped_digest(), "own_photos": own})
         replace(head, card=card).save(self._head_file)
+        for example in self._folder.glob("examples/*.jpg"):
+            if example.stem not in own:  # Of a training that was cut short.
+                example.unlink()
         return self._own_head()
 
     def _vectors(self, digests: list[str]) -> Floats:

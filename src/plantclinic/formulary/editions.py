@@ -33,6 +33,7 @@ def install(
         & (registers.c.starter == starter)
     )
     with database.lock("starter" if starter else "import"):
+        _sweep(database, same_line)
         with database.reading() as connection:
             current = connection.execute(select(registers).where(same_line & registers.c.active)).first()
         if current and current.digest == contents.digest:
@@ -42,7 +43,6 @@ def install(
                 f"This export, of {contents.as_of}, is older than the one in force, of {current.as_of}, "
                 "and could bring withdrawn uses back."
             )
-        _sweep(database, same_line)
         register_id = _write_inactive(database, contents, packed, starter, progress)
         with database.writing() as connection:
             connection.execute(

@@ -1,6 +1,7 @@
 """An encoder that remembers, so that an interrupted or repeated job does not encode a photo twice."""
 
 import hashlib
+import io
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,9 +27,10 @@ class VectorCache:
         with suppress(OSError, ValueError, EOFError):
             return np.asarray(np.load(path, allow_pickle=False), dtype=np.float32)
         vector = self._encoder.encode(image)
+        np.save(packed := io.BytesIO(), vector)  # Given a file, NumPy does not say why it could not write.
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            np.save(draft, vector)
+        with replacing(path, durable=False) as draft:
+            draft.write_bytes(packed.getvalue())
         return vector
 
     def _path(self, image: Image.Image) -> Path:

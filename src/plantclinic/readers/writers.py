@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from plantclinic.drafts import replacing
+from plantclinic.drafts import replacing, writing_to
 from plantclinic.errors import InputError
 from plantclinic.readers.delimited import shielded
 
@@ -27,13 +27,10 @@ def write_table(path: Path, headings: Sequence[str], rows: Rows, *, wide: Sequen
     write = _WRITERS[path.suffix.lower()]
     if write is _write_workbook:
         write = partial(_write_workbook, wide=wide)
-    try:
-        with replacing(path) as draft:
-            # It may name farmers.
-            draft.touch(mode=0o600)
-            write(draft, headings, rows)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with writing_to(path, InputError), replacing(path) as draft:
+        # It may name farmers.
+        draft.touch(mode=0o600)
+        write(draft, headings, rows)
 
 
 def _write_delimited(separator: str, path: Path, headings: Sequence[str], rows: Rows) -> None:

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plantclinic.drafts import replacing
-from plantclinic.errors import StoreError
+from plantclinic.drafts import replacing, writing_to
 
 Arrays = dict[str, NDArray[Any]]
 Floats = NDArray[np.float32]
@@ -33,17 +32,9 @@ def load_arrays(path: Path) -> tuple[Any, Arrays] | None:
         return None
 
 
-def sweep_drafts(folder: Path) -> None:
-    """What a killed process was saving. Nobody else may be saving there."""
-    for draft in folder.glob(".*.part.npz"):
-        draft.unlink(missing_ok=True)
-
-
 def save_arrays(path: Path, about: object, arrays: Mapping[str, NDArray[Any]]) -> None:
     note = np.frombuffer(json.dumps(about).encode(), np.uint8)
-    try:
+    with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
+        with replacing(path, durable=False) as draft:
             np.savez(draft, allow_pickle=False, about=note, **arrays)
-    except OSError as error:
-        raise StoreError(f"Cannot write the index {path}: {error.strerror}.") from error

@@ -63,6 +63,11 @@ def unfinished(database: Database) -> dict[str, str]:
         return {row.id: row.kind for row in connection.execute(query)}
 
 
+def ended(database: Database, job_ids: Sequence[str]) -> list[str]:
+    with database.reading() as connection:
+        return [*connection.scalars(select(jobs.c.id).where(~_IS_OPEN, jobs.c.id.in_(job_ids)))]
+
+
 def next_of(database: Database, kind: str) -> tuple[Job, dict[str, Any]] | None:
     """With its options. To the holder of the lock, one that is running has lost its process."""
     query = select(jobs).where(_IS_OPEN, jobs.c.kind == kind).order_by(jobs.c.sequence).limit(1)

@@ -104,6 +104,8 @@ def _as_ours(request: Request, raised: Exception) -> PlantClinicError:
         case HTTPException(status_code=413):
             limit = request.scope.get(MAX_BODY_SIZE_SCOPE_KEY, 0)
             return TooLargeError(f"The request is over the limit of {limit / 10**6:g} MB.")
+        case HTTPException(__cause__=OSError() as cause):
+            return StoreError(f"Cannot keep an upload in the temporary folder: {cause.strerror}.")
         case HTTPException():
             return InputError(str(raised.detail))
     return FaultError("The clinic failed. The server's log says why.")

@@ -33,7 +33,7 @@ def export(
     with TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
         draft = Path(scratch) / "new"
         draft.mkdir()
-        network.tokenizer.backend_tokenizer.save(str(draft / TOKENIZER_FILE), pretty=False)
+        (draft / TOKENIZER_FILE).write_bytes(network.tokenizer.backend_tokenizer.to_str().encode())
         quantised, agreement = _write_model(network, graph, draft, texts, expected)
         manifest = TrainedManifest(
             identity=_identity(draft, network.max_tokens, options),

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from plantclinic.diagnosis.vision.presets import find_preset
-from plantclinic.drafts import replacing
+from plantclinic.drafts import save_text, writing_to
 from plantclinic.errors import InputError, ModelError, StoreError
 from plantclinic.results.vision import SavedProgram
 
@@ -55,12 +55,9 @@ class ProgramShelf:
         return sorted(self.folder.glob("[!.]*.json"))
 
     def save(self, program: CompiledProgram) -> None:
-        try:
+        with writing_to(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path(program.crop)) as draft:
-                draft.write_text(program.model_dump_json(indent=1, exclude={"outdated"}), encoding="utf-8")
-        except OSError as error:
-            raise StoreError(f"Cannot write to {self.folder}: {error.strerror}.") from None
+        save_text(self.path(program.crop), program.model_dump_json(indent=1, exclude={"outdated"}))
 
     def refuse_newer(self, crop: str) -> None:
         """Optimising may replace a damaged file, but not one that a later version wrote."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from plantclinic.drafts import replacing
+from plantclinic.drafts import save_text
 from plantclinic.errors import InputError
 from plantclinic.evaluation.comparison.advice import as_advice, as_judgement
 from plantclinic.evaluation.comparison.judging import judged, needs_a_judge
@@ -31,11 +31,7 @@ def write_for_raters(result: PhotoEvaluation, folder: Path) -> list[Path]:
         if needs_a_judge(each)
     ]
     written = write_sheets(outputs, folder, setup.seed)
-    try:
-        with replacing(folder / RUN) as draft:
-            draft.write_text(result.model_dump_json(), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {folder / RUN}: {error.strerror}.") from None
+    save_text(folder / RUN, result.model_dump_json(), InputError)
     return [*written, folder / RUN]
 
 

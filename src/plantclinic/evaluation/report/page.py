@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from plantclinic.drafts import replacing
+from plantclinic.drafts import save_text
 from plantclinic.errors import InputError
 from plantclinic.evaluation.report import plots, tables
 from plantclinic.evaluation.report.facts import INTERVALS, facts
@@ -21,11 +21,7 @@ def check_writable(path: Path) -> None:
 
 
 def write_report(result: PhotoEvaluation, path: Path) -> list[Path]:
-    try:
-        with replacing(path) as draft:
-            draft.write_text(page(result), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    save_text(path, page(result), InputError)
     return [path]
 
 

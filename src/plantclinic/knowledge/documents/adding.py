@@ -34,6 +34,11 @@ class Adder:
     today: date
     progress: Progress
 
+    def tidy(self) -> None:
+        """A killed import may have left old versions, though its file now counts as unchanged."""
+        with self.database.lock(LOCK):
+            sweep(self.database)
+
     def add(self, path: Path, origin: str, options: Options) -> FileOutcome:
         """A file that cannot be read leaves its earlier version as it is."""
         try:

@@ -20,6 +20,7 @@ def origin_of(path: Path) -> str:
 def remove_documents(database: Database, targets: Sequence[int | str]) -> list[Document]:
     """All or none. A target is an id, or the file, folder or address that documents came from."""
     with database.lock(LOCK):
+        sweep(database)  # Also where none is found: their removal may have been cut short.
         with database.reading() as connection:
             stored = documents.described(connection)
         chosen = {version: stored[version] for target in targets for version in _versions(stored, target)}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from plantclinic.drafts import sweep_drafts
 from plantclinic.errors import ModelError
 from plantclinic.knowledge.retrieval.catalogue import Catalogue
 from plantclinic.knowledge.retrieval.cataloguer import Cataloguer
@@ -13,7 +14,6 @@ from plantclinic.knowledge.retrieval.on_milvus import MilvusEngine
 from plantclinic.models.search_models import search_encoders
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
-from plantclinic.search.arrays import sweep_drafts
 from plantclinic.search.milvus.server import Milvus
 from plantclinic.search.upkeep import Upkeep, kept_without_server
 from plantclinic.settings import Settings

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from plantclinic.knowledge.tagging.known_names import Sentence
 from plantclinic.knowledge.tagging.labels import best_path, penalties
@@ -34,7 +34,7 @@ def fit_hmm(
         "emissions": _log_shares(emissions, axis=0),
         "transitions": _log_shares(transitions, axis=1) + penalties(labels),
     }
-    save_file(weights, folder / _WEIGHTS)
+    (folder / _WEIGHTS).write_bytes(save(weights))
     (folder / _WORDS).write_text(json.dumps(words), encoding="utf-8")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from plantclinic.drafts import replacing
+from plantclinic.drafts import flush, save_text, sweep_drafts
 from plantclinic.errors import InputError, ModelError, StoreError
 from plantclinic.models.checkpoints import file_sha256
 from plantclinic.results.entities import TaggerInfo
@@ -55,11 +55,14 @@ class TaggerShelf:
         try:
             self.folder.mkdir(exist_ok=True)
             with FileLock(self.folder / "training.lock", timeout=0):
+                sweep_drafts(self.folder)
                 yield
         except Timeout:
             raise InputError("An entity tagger is being trained in this home. Wait for it to end.") from None
         except OSError as error:
-            raise StoreError(f"Cannot write the entity tagger to {self.folder}: {error.strerror}.") from None
+            raise StoreError(
+                f"Cannot write the entity tagger to {self.folder}: {error.strerror or error}."
+            ) from None
 
     def new_draft(self) -> Path:
         shutil.rmtree(draft := self.work / "draft", ignore_errors=True)
@@ -73,9 +76,9 @@ class TaggerShelf:
         if target.exists() and identity_of(target) != manifest.identity:
             shutil.rmtree(target)
         if not target.exists():
+            flush(*draft.iterdir(), draft)
             draft.rename(target)
-        with replacing(self._manifest) as file:
-            file.write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
+        save_text(self._manifest, manifest.model_dump_json(indent=2))
         self._clear(keep=f"{manifest.identity} {earlier}")
 
     def remove(self) -> bool:

@@ -31,7 +31,7 @@ class Pairing:
         return found.read_text("ascii", "replace").strip() if found else None
 
     def propose(self, identity: str) -> None:
-        with replacing(self._pending, durable=True) as draft:
+        with replacing(self._pending) as draft:
             draft.write_text(f"{identity}\n", "ascii")
 
     def withdraw(self) -> None:

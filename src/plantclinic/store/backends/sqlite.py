@@ -9,6 +9,7 @@ from sqlalchemy import URL, Column, Connection, create_engine, event, func, sele
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
+from plantclinic.drafts import check_room
 from plantclinic.errors import InputError, StoreError
 from plantclinic.store.backends.base import BUSY_SECONDS, POOL, TOO_LARGE, Backend, Lock, to_json
 from plantclinic.store.backends.pairing import SQLITE_FILE, Pairing
@@ -56,11 +57,22 @@ class Sqlite(Backend):
         self.check_home()
 
     def _explanation(self, error: DBAPIError) -> StoreError:
-        return StoreError(f"Cannot use the database {self.name}: {error.orig}.")
+        return StoreError(f"Cannot use the database {self.name}: {fault_in(self.home, error.orig)}.")
+
+
+def fault_in(folder: Path, error: BaseException | None) -> str:
+    """To SQLite, a full disk is often just a "disk I/O error", or a file that it cannot open."""
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        try:
+            check_room(folder)
+        except OSError as cause:
+            return f"{error} ({cause.strerror})"
+    return str(error)
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")  # Some builds flush a log only at its checkpoint.
     connection.execute("PRAGMA foreign_keys=ON")
 
 

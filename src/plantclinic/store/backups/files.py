@@ -14,7 +14,7 @@ _LEFT_OUT = (
     *(f"{SQLITE_FILE}*", ID_FILE, PENDING_FILE),
     *(".*", "*/.*.part", "*/.*.part.*", "*/.git", "lost+found", "photos/lock", "tagger/training.lock"),
     *("index", "knowledge-index", "photos/vectors", "vision/replies", "evaluations"),
-    *("tagger/training", "encoders/work", "encoders/candidate"),
+    *("tagger/training", "encoders/work", "encoders/candidate", "encoders/.export-*"),
 )
 
 Stamp = tuple[int, int, int]

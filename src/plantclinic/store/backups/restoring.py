@@ -52,7 +52,7 @@ def _refuse_unfit(home: Path, size: int) -> None:
 
 def _fill(backend: Backend, archive: Archive, progress: Progress) -> None:
     names = archive.manifest.files
-    with replacing(backend.home / RESTORING_FILE, durable=True) as draft:
+    with replacing(backend.home / RESTORING_FILE) as draft:
         draft.write_text(json.dumps(names), "ascii")
     with backend.founding() as connection:
         _load(backend, connection, archive, progress)

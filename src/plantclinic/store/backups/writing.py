@@ -43,7 +43,7 @@ def back_up(home: Path, url: SecretStr | None, file: Path, progress: Progress = 
             backend.check_home()
         try:
             with (
-                replacing(file, durable=True) as draft,
+                replacing(file) as draft,
                 TemporaryDirectory(prefix=".", dir=file.parent) as folder,
             ):
                 draft.touch(mode=0o600)

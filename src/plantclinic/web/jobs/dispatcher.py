@@ -34,6 +34,7 @@ class Dispatcher:
     @contextmanager
     def running(self) -> Iterator[None]:
         with suppress(StoreError, OSError):
+            worker.discard_ended(self._database)
             uploads.discard_strays(self._database.home, jobs.unfinished(self._database))
         thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         thread.start()

@@ -1,6 +1,5 @@
 """Uploaded files wait in the home, under their own names, until their job is over."""
 
-import os
 import re
 import shutil
 import time
@@ -9,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from fastapi import APIRouter, UploadFile
 
-from plantclinic.errors import StoreError
+from plantclinic.drafts import flush, writing_to
 
 MAX_UPLOAD_BYTES = 200_000_000
 MAX_FILES = 200
@@ -41,20 +40,21 @@ def paths_of(home: Path, job_id: str, names: Sequence[str]) -> list[Path]:
 
 
 def keep(uploads: Sequence[UploadFile], paths: Sequence[Path]) -> None:
-    try:
-        for upload, path in zip(uploads, paths, strict=True):
+    for upload, path in zip(uploads, paths, strict=True):
+        with writing_to(path):
             path.parent.mkdir(parents=True)
             upload.file.seek(0)
             with path.open("wb") as file:
                 shutil.copyfileobj(upload.file, file)
-                file.flush()
-                os.fsync(file.fileno())
-    except OSError as error:
-        raise StoreError(f"Cannot keep an upload in {paths[0].parents[2]}: {error.strerror}.") from error
+            flush(path, *path.parents[:4])
 
 
 def discard(home: Path, job_id: str) -> None:
     shutil.rmtree(home / "uploads" / job_id, ignore_errors=True)
+
+
+def waiting(home: Path) -> list[str]:
+    return [folder.name for folder in home.glob("uploads/*")]
 
 
 def discard_strays(home: Path, wanted: Collection[str]) -> None:

@@ -33,8 +33,15 @@ def lock_name(kind: str) -> str:
     return f"job-{kind}"
 
 
+def discard_ended(database: Database) -> None:
+    """The uploads of workers that were killed after their last word."""
+    for job_id in jobs.ended(database, uploads.waiting(database.home)):
+        uploads.discard(database.home, job_id)
+
+
 def work(database: Database, kind: str) -> None:
     with suppress(Timeout), database.lock(lock_name(kind)).acquire(timeout=_LOCK_SECONDS):
+        discard_ended(database)
         if (found := jobs.next_of(database, kind)) is None:
             return
         job, options = found
@@ -60,8 +67,8 @@ def _outcome(database: Database, job: Job, options: dict[str, Any]) -> dict[str,
         return _failed(error.code, _without_folders(str(error), files))
     except Exception as error:
         # Its own words may name the server's folders and endpoints.
-        _log.exception("Job %s failed.", job.id)
         code = error.code if isinstance(error, PlantClinicError) else "internal_error"
+        _log.error("Job %s failed: %s", job.id, error, exc_info=code == "internal_error")
         return _failed(code, "The job could not be done. The server's log says why.")
 
 
@@ -106,5 +113,8 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     settings = Settings()
-    with closing(Database(settings.home, settings.database_url)) as opened:
-        work(opened, sys.argv[1])
+    try:
+        with closing(Database(settings.home, settings.database_url)) as opened:
+            work(opened, sys.argv[1])
+    except StoreError as failure:  # Its job stays open, and is taken up again.
+        sys.exit(f"Error: {failure}")

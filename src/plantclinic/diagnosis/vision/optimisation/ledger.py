@@ -12,8 +12,8 @@ import dspy
 from pydantic import BaseModel
 
 from plantclinic.diagnosis.vision.calls import Reply, call
-from plantclinic.drafts import replacing
-from plantclinic.errors import ModelError, StoreError
+from plantclinic.drafts import save_text, writing_to
+from plantclinic.errors import ModelError
 from plantclinic.models.breaker import Breaker
 from plantclinic.models.chat_engine import ChatEngine
 from plantclinic.models.language_model import LanguageModel
@@ -38,12 +38,9 @@ class Cache:
         return None
 
     def write(self, key: object, entry: BaseModel) -> None:
-        try:
+        with writing_to(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            with replacing(self._path(key)) as draft:
-                draft.write_text(entry.model_dump_json(), encoding="utf-8")
-        except OSError as error:
-            raise StoreError(f"Cannot write to {self.folder}: {error.strerror}.") from None
+        save_text(self._path(key), entry.model_dump_json())
 
     def forget(self, key: object) -> None:
         with suppress(OSError):

@@ -101,5 +101,5 @@ def _write_tokenizer(tokenizer: Any, name: str, folder: Path) -> None:
         raise InputError(f"{name} has no tokenizer of BERT's kind: choose a BERT, ERNIE or RoBERTa model.")
     tokenizer.backend_tokenizer.no_padding()
     tokenizer.backend_tokenizer.no_truncation()
-    tokenizer.backend_tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    (folder / TOKENIZER_FILE).write_bytes(tokenizer.backend_tokenizer.to_str().encode())
     (folder / MARKS_FILE).write_text(json.dumps(marks), encoding="utf-8")

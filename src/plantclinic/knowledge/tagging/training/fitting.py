@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from plantclinic.drafts import check_room
 from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.tagging.corpora.examples import Doubts
 from plantclinic.knowledge.tagging.corpora.label_studio import as_label_studio
@@ -60,6 +61,7 @@ def _train(
     KnownNames.of(samples if options.known_names else []).write(draft)
     lesson = lesson_of(samples, sorted({*types}), hinted=options.known_names)
     options = _fit(lesson, options, settings, draft, progress)
+    check_room(draft)  # CRFsuite says nothing of a full disk, and crashes on reading what it cut short.
     return Manifest(
         identity=identity_of(draft),
         options=options,
