@@ -1,12 +1,20 @@
 """What the clinic says, in each language. The sentences are in data/messages."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import rtoml
 
+from plantclinic.errors import InputError, PlantClinicError
 from plantclinic.results.base import Language, Note
+
+_IS_DISCREET = ContextVar("is_discreet", default=False)
+_log = logging.getLogger(__name__)
 
 
 @cache
@@ -22,10 +30,27 @@ class Wording:
     language: Language = "en"
 
     def text(self, code: str, /, **values: object) -> str:
-        return catalogue()[code][self.language].format(**values)
+        failures = {name: self.cause(it) for name, it in values.items() if isinstance(it, PlantClinicError)}
+        return catalogue()[code][self.language].format(**values | failures)
+
+    def cause(self, error: PlantClinicError) -> str:
+        if isinstance(error, InputError) or not _IS_DISCREET.get():
+            return str(error)
+        _log.warning("%s", error)
+        return self.text("cause_is_logged")
 
     def note(self, code: str, /, **values: object) -> Note:
         return Note(code=code, message=self.text(code, **values))
+
+
+@contextmanager
+def discreetly() -> Iterator[None]:
+    """For a server. Why a model or a store failed names its folder or endpoint, so it goes to the log."""
+    before = _IS_DISCREET.set(True)
+    try:
+        yield
+    finally:
+        _IS_DISCREET.reset(before)
 
 
 def percent(share: float) -> str:

@@ -39,7 +39,7 @@ class Follower:
         self, reader: Reader, engine: Engine, encoder: CaseEncoder, files: IndexFiles, progress: Progress
     ) -> None:
         self.reader, self.is_unfinished = reader, False
-        self.encoder_fault: str | None = None
+        self.encoder_fault: ModelError | None = None
         self._engine, self._encoder, self._files, self._progress = engine, encoder, files, progress
         self._stored = VectorStore(encoder.model, files.folder)
         self._is_encoded = False
@@ -99,7 +99,7 @@ class Follower:
                 self._stored.add(missing[:most][::-1], self._progress)
             self.encoder_fault = None
         except ModelError as error:
-            self.encoder_fault = str(error)
+            self.encoder_fault = error.with_traceback(None)
         self._tried = now
         return is_all and self.encoder_fault is None
 

@@ -18,6 +18,7 @@ from plantclinic.cases.ranking import Ranker
 from plantclinic.cases.reading import Reader
 from plantclinic.cases.standards import Standards
 from plantclinic.drafts import sweep_drafts
+from plantclinic.errors import ModelError
 from plantclinic.progress import Progress
 from plantclinic.results.base import Note
 from plantclinic.search.milvus.server import Milvus
@@ -42,7 +43,7 @@ class View:
     """None where there are no records."""
     connection: Connection
     shortfall: str | None = None
-    cause: str = ""
+    cause: ModelError | None = None
 
     def problem(self, name: str, crop: Crop | None, vocabulary: Vocabulary) -> Problem:
         """By the vocabulary, or else as the clinic's own records name it."""
@@ -59,7 +60,7 @@ class _Standing(NamedTuple):
     ranker: Ranker | None
     position: Position
     shortfall: str | None = None
-    cause: str = ""
+    cause: ModelError | None = None
 
 
 class CaseIndex:

@@ -165,5 +165,5 @@ def _standing_options(source: store.Source | None, sha256: str) -> dict[str, Any
 def failure(origin: str, error: PlantClinicError) -> FileOutcome:
     code = DocumentError.code if error.code == "bad_table" else error.code
     # It may hold a file's name, which need not be text.
-    message = str(error).encode(errors="backslashreplace").decode()
+    message = Wording().cause(error).encode(errors="backslashreplace").decode()
     return FileOutcome(origin=origin, error=Note(code=code, message=message))

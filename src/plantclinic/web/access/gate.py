@@ -14,6 +14,7 @@ from plantclinic.web.access.rates import FOR_AN_ACCOUNT, Rates
 from plantclinic.web.failures import respond
 from plantclinic.web.refusals import ForbiddenError, TooLargeError
 from plantclinic.web.site import Site
+from plantclinic.wording import discreetly
 
 _LOOKUPS_AT_ONCE = 16
 
@@ -50,7 +51,8 @@ class Gate:
             await self._admit(request, scope["path"])
         except PlantClinicError as refusal:
             return await respond(request, refusal)(scope, receive, send)
-        return await self._inside(scope, receive, send)
+        with discreetly():
+            return await self._inside(scope, receive, send)
 
     async def _admit(self, request: Request, path: str) -> None:
         if not self._accounts:

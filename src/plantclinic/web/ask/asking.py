@@ -13,7 +13,6 @@ from plantclinic.errors import InputError
 from plantclinic.results.answers import Answer, ConversationSummary, Question
 from plantclinic.store import conversations
 from plantclinic.web.access.people import Grower
-from plantclinic.web.discretion import discreet, log_reasons
 from plantclinic.web.paging import Page, Window
 from plantclinic.web.refusals import ConflictError
 from plantclinic.web.site import Here, Site
@@ -61,8 +60,7 @@ class Conversations:
             answer = answers._ask_once(asked, sent.conversation, sent.after, self.owner, show)
         if answer is None:
             raise ConflictError("The conversation has gone on elsewhere. Read it again before you reply.")
-        log_reasons(answer.warnings)
-        return _public(answer)
+        return answer
 
     def latest(self, window: Window) -> Page[ConversationSummary]:
         return window.keyed(
@@ -75,7 +73,7 @@ class Conversations:
     def turns(self, conversation: str, start: int, limit: int) -> list[Answer]:
         """With a warning for what has been banned since."""
         stored = conversations.answers(self.site.database, conversation, self.owner, start, limit)
-        return [_public(answer_today(answer, self.site.parts)) for answer in stored]
+        return [answer_today(answer, self.site.parts) for answer in stored]
 
     def region(self, conversation: str) -> str | None:
         """The one that its next question is checked for, unless that gives another."""
@@ -84,10 +82,6 @@ class Conversations:
 
     def forget(self, conversation: str) -> None:
         self.site.clinic.answers.forget(conversation, owner=self.owner)
-
-
-def _public(answer: Answer) -> Answer:
-    return answer.model_copy(update={"warnings": discreet(answer.warnings, answer.language)})
 
 
 async def _own(site: Here, person: Grower) -> Conversations:

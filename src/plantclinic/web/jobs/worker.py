@@ -21,6 +21,7 @@ from plantclinic.store import jobs
 from plantclinic.store.database import Database
 from plantclinic.web.jobs import uploads
 from plantclinic.web.jobs.kinds import KINDS
+from plantclinic.wording import discreetly
 
 MAX_ATTEMPTS = 5
 _REPORT_SECONDS = 0.5
@@ -58,6 +59,7 @@ def _outcome(database: Database, job: Job, options: dict[str, Any]) -> dict[str,
     files = uploads.paths_of(database.home, job.id, job.files)
     try:
         with (
+            discreetly(),
             _reporting(database, job.id) as progress,
             Clinic(database.home, today=lambda: job.day, progress=progress) as clinic,
         ):

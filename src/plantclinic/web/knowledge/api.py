@@ -13,7 +13,7 @@ from plantclinic.results.jobs import Job
 from plantclinic.results.search import SearchResult
 from plantclinic.results.similar import ActiveCheck
 from plantclinic.web.access.people import Admin, Grower
-from plantclinic.web.discretion import discreet, without_path
+from plantclinic.web.discretion import without_path
 from plantclinic.web.jobs.uploads import upload_router
 from plantclinic.web.knowledge import library
 from plantclinic.web.knowledge.library import DocumentId, EntityName, Filters, Offset, Short, region_or_none
@@ -62,8 +62,7 @@ def search_documents(
 @router.get("/entities", dependencies=IN_TURN)
 def get_entity(site: Here, _: Grower, name: EntityName, region: CheckedFor = "") -> Entity:
     """An entity, by any of its names or by its id, with its relations and their quotes."""
-    entity = site.clinic.knowledge.show(name, region=region_or_none(region))
-    return entity.model_copy(update={"warnings": discreet(entity.warnings, entity.language)})
+    return site.clinic.knowledge.show(name, region=region_or_none(region))
 
 
 @router.get("/documents")

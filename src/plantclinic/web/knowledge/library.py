@@ -19,7 +19,7 @@ from plantclinic.results.jobs import Job
 from plantclinic.results.search import SearchResult
 from plantclinic.store import documents
 from plantclinic.web.access.people import Person
-from plantclinic.web.discretion import discreet, log_reasons, without_path
+from plantclinic.web.discretion import without_path
 from plantclinic.web.jobs.submitting import submit
 from plantclinic.web.jobs.uploads import file_name, is_chosen
 from plantclinic.web.paging import Page, Window
@@ -50,11 +50,8 @@ def search(site: Site, register: str | None, language: Language | None, **given:
     fields = {name: value for name, value in given.items() if value != ""}
     query = checked(queries.Query, queries.defaults_from(site.parts.settings) | fields)
     found = site.parts.library.search(query, register, language)
-    log_reasons(found.warnings)
     hits = [hit.model_copy(update={"document": without_path(hit.document)}) for hit in found.hits]
-    return found.model_copy(
-        update={"hits": hits, "warnings": discreet(found.warnings, language or query.language)}
-    )
+    return found.model_copy(update={"hits": hits})
 
 
 def listed(site: Site, filters: Filters, window: Window) -> Page[Document]:

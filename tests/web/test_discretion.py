@@ -1,0 +1,50 @@
+import logging
+
+import pytest
+from case_forms import BLIGHT
+from fictional_library import opened
+from model_server import Failure
+from serving import client_of
+
+from plantclinic.errors import ModelError
+from plantclinic.models.text_encoder import OnnxTextEncoder
+from plantclinic.web.app import create_app
+from plantclinic.web.jobs import worker
+
+RECORDS = "crop,symptoms,advice\n" + "".join(f"tomato,brown spots {n},copper\n" for n in range(5))
+
+
+@pytest.fixture
+def logged(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("plantclinic"), "propagate", True)
+    return caplog
+
+
+def codes(result):
+    return [each["code"] for each in result["warnings"]]
+
+
+def test_only_the_log_and_the_terminal_tell_where_a_failed_model_is(clinic, home, model_server, logged):
+    model_server.script(*[Failure(401)] * 4)
+    with opened(home, LLM_URL=model_server.url, LLM_MODEL="fictional") as own:
+        client = client_of(create_app(own))
+        sent = client.post("/api/v1/consultations", json=BLIGHT)
+        assert "model_choice_failed" in codes(sent.json())
+        assert model_server.url not in sent.text + client.get(f"/consultations/{sent.json()['id']}").text
+        assert model_server.url in logged.text
+        assert model_server.url in own.consult(**BLIGHT).model_dump_json()
+
+
+def test_no_job_or_search_tells_where_a_missing_encoder_is(clinic, home, monkeypatch, logged):
+    def missing(*_):
+        raise ModelError("Cannot read /PRIVATE.")
+
+    monkeypatch.setattr(OnnxTextEncoder, "check", missing)
+    with opened(home) as own:
+        client = client_of(create_app(own))
+        job = client.post("/api/v1/cases/imports", files={"file": ("cases.csv", RECORDS)}).json()
+        worker.work(own._parts.database, job["kind"])
+        done = client.get(f"/api/v1/jobs/{job['id']}")
+        found = client.post("/api/v1/cases/similar", json={"crop": "tomato", "symptoms": "brown spots"})
+    assert "encoder_unavailable" in {*codes(done.json()["result"])} & {*codes(found.json())}
+    assert ("PRIVATE" in done.text + found.text, "PRIVATE" in logged.text) == (False, True)
