@@ -102,7 +102,10 @@ def test_a_newer_export_replaces_the_older_and_past_consultations_keep_what_they
     stock(use("FICTIONAL B", dose="1.0"), dated=date(2025, 9, 20))
     assert products(clinic) == ["FICTIONAL B"]
     assert stored_uses(home) == starter + 1
-    assert clinic.consultation(before.id).model_dump_json() == before.model_dump_json()
+    again = clinic.consultation(before.id)
+    assert [note.code for note in again.warnings[:2]] == ["banned_since_then"] * 2
+    as_shown = again.model_copy(update={"warnings": again.warnings[2:]})
+    assert as_shown.model_dump_json() == before.model_dump_json()
 
 
 def test_the_same_file_again_changes_nothing_but_can_be_redated(clinic, stock, tmp_path):

@@ -173,6 +173,44 @@ def test_what_is_blocked_since_loses_its_dose_and_says_so_first(client, clinic, 
         assert ("2.0 L/ha" in text, "4.0 L" in text, "At least 7 days" in text) == (False, False, True)
 
 
+@pytest.mark.parametrize(
+    "now",
+    [
+        [],
+        [use(dose="1.0")],
+        [use(phi_days="21")],
+        [use(product_state="RETIRE")],
+        [use(hazards=["H318"])],
+        [use(statements=[("Environnement faune", "Ne pas appliquer durant la floraison.")])],
+    ],
+)
+def test_what_a_newer_register_has_changed_is_barred_and_the_rest_stands(client, clinic, stock, now):
+    other = use("FICTIONAL AB", actives="soufre (Sulphur) 1.0 g/L", dose="0.3")
+    stock(use(), other)
+    result = clinic.consult(**BLIGHT, **JOB)
+    number = {option.product: at for at, option in enumerate(result.options, 1)}
+    stock(other, *now, dated=TODAY)
+    (late,) = [note.message for note in clinic.consultation(result.id).warnings if "DO NOT" in note.message]
+    assert late in card(client, result, number["FICTIONAL A"])
+    for text in taken_home(client, result, option=number["FICTIONAL A"]):
+        assert (late in text, "2.0 L/ha" in text) == (True, False)
+    assert "Check it for today" in text_of(client.get(f"/consultations/{result.id}"))
+
+
+@pytest.mark.parametrize("since", ["blocked", "corrected"])
+def test_a_card_in_a_conversation_is_barred_too(client, clinic, stock, since):
+    stock(use())
+    asked = {"question": "What do I spray against late blight on tomato?", "region": "FR"}
+    answer = client.post("/api/v1/questions", json=asked).json()
+    assert not tree(client.get(f"/ask/{answer['conversation']}")).find_class("barred")
+    if since == "blocked":
+        clinic.block("azoxystrobin")
+    else:
+        clinic.cases.confirm(answer["consultation"], problem="early blight")
+    (barred,) = tree(client.get(f"/ask/{answer['conversation']}")).find_class("barred")
+    assert words(barred).startswith("1 FICTIONAL A")
+
+
 def test_a_documents_figure_opens_its_passage_and_a_withdrawal_is_shown(client, clinic, tmp_path):
     guide = tmp_path / "guide.md"
     guide.write_text(
@@ -185,8 +223,14 @@ def test_a_documents_figure_opens_its_passage_and_a_withdrawal_is_shown(client, 
     result = clinic.consult(**BLIGHT | {"region": "KE"})
     (link,) = tree(client.get(f"/consultations/{result.id}")).xpath("//*[@id='option-1-phi-1']//a/@href")
     assert "is 7 days" in words(tree(client.get(link)).get_element_by_id("passage"))
+    assert "approved" in card(client, result)
     clinic.formulary.withdraw(entry, by="a doctor")
     assert all("The clinic has withdrawn it" in text for text in taken_home(client, result))
+    assert "approved" not in card(client, result)
+    clinic.formulary.approve(entry, by="a doctor")
+    guide.write_text(guide.read_text().replace("7 days", "21 days"))
+    clinic.knowledge.add(guide, region="KE", kind="guidance")
+    assert all("has been replaced or removed" in text for text in taken_home(client, result))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -3,13 +3,14 @@
 from datetime import date
 from pathlib import Path
 
+from plantclinic.clinic.outdating import outdated
 from plantclinic.clinic.parts import Location, Parts, checked, checked_locations, checked_region
 from plantclinic.errors import InputError, NotFoundError
 from plantclinic.formulary.bans import stored
 from plantclinic.formulary.bans.blocking import blocking
 from plantclinic.formulary.bans.book import BanBook
 from plantclinic.formulary.bans.forms import identity
-from plantclinic.formulary.bans.hindsight import banned_since, withdrawn_since
+from plantclinic.formulary.bans.hindsight import against, banned_since, changed_since, withdrawn_since
 from plantclinic.formulary.reviews import decisions
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.written.active_names import find_actives, read_active
@@ -155,6 +156,8 @@ def answer_today(shown: Answer, parts: Parts) -> Answer:
     """The same."""
     consultation = consultations.load(parts.database, shown.consultation) if shown.consultation else None
     late = _late_warnings(shown.options, shown.pesticides, consultation, shown.language, parts, shown.region)
+    if consultation and shown.options:
+        late = [*parts.casebook.corrections(consultation, shown.language), *late]
     return shown.model_copy(update={"warnings": [*late, *shown.warnings]})
 
 
@@ -174,10 +177,11 @@ def _late_warnings(
         decided = decisions(connection) if any(option.entry for option in options) else {}
     crops = [book.crops.crop(crop) or Crop(name=fold(crop), own=True)] if crop else []
     wording = Wording(language)
-    return [
-        *banned_since(options, checks, book, crops, parts.today(), wording),
-        *withdrawn_since(options, decided, wording),
-    ]
+    late = banned_since(options, checks, book, crops, parts.today(), wording)
+    late += withdrawn_since(options, decided, wording)
+    allowed = [option for option in options if not against(option, late, wording)]
+    changed = outdated(allowed, about.diagnosis if about else None, parts) if allowed else []
+    return late + changed_since(changed, wording)
 
 
 def _source(source: str) -> str:

@@ -45,6 +45,7 @@ class Found(NamedTuple):
     ref: str
     use: ListedUse
     age: Age
+    id: int
 
 
 class Listing(NamedTuple):
@@ -163,7 +164,9 @@ class Browser:
         restater = Restater(self._parts.vocabulary, Wording(language))
         listed = list_uses([*entries.values()], situation, view.shelf, restater)
         uses = dict(zip(entries, listed, strict=True))
-        return [Found(stub.ref, uses[stub.id], self.age_of(uses[stub.id].register)) for stub in shown]
+        return [
+            Found(stub.ref, uses[stub.id], self.age_of(uses[stub.id].register), stub.id) for stub in shown
+        ]
 
     def _warnings(
         self, view: _View, situation: Situation, found: list[Found], language: Language

@@ -16,7 +16,7 @@ from plantclinic.errors import NotFoundError
 from plantclinic.formulary.bans.stored import regions_with_lists
 from plantclinic.formulary.phrasing import numbered
 from plantclinic.formulary.shelf import Shelf
-from plantclinic.results.base import Language
+from plantclinic.results.base import Language, Note
 from plantclinic.results.consultation import Consultation
 from plantclinic.results.dashboard import Dashboard
 from plantclinic.results.history import (
@@ -91,17 +91,21 @@ class Casebook:
         return _verdict(record, diagnosis.crop, diagnosis.problem) if diagnosis else _verdict(record)
 
     def with_verdict(self, consultation: Consultation) -> Consultation:
-        """After a warning, where a plant doctor holds it for another problem."""
-        verdict, language = self.verdict(consultation), consultation.case.lang
+        late = self.corrections(consultation, consultation.case.lang)
+        return consultation.model_copy(update={"warnings": [*late, *consultation.warnings]})
+
+    def corrections(self, consultation: Consultation, language: Language) -> list[Note]:
+        """A warning, where a plant doctor holds it for another problem."""
+        verdict = self.verdict(consultation)
         if not (verdict and verdict.corrected):
-            return consultation
+            return []
         names = self.names(language)
         note = Wording(language).note(
             "corrected_since" if consultation.diagnosis else "diagnosed_since",
             crop=names.crop(verdict.crop),
             problem=names.problem(verdict.problem, verdict.crop),
         )
-        return consultation.model_copy(update={"warnings": [note, *consultation.warnings]})
+        return [note]
 
     def option_used(self, consultation: Consultation, record: Record) -> str | None:
         """The product, where a confirmation chose one of the options."""

@@ -95,6 +95,10 @@ class Shelf:
     def by_key(self, keys: Collection[str]) -> list[Entry]:
         return list(self._anywhere(uses.c.key.in_(keys)))
 
+    def keys_in_force(self, keys: Collection[str]) -> set[str]:
+        wanted = uses.c.key.in_(keys) & uses.c.register_id.in_([each.id for each in self._in_force])
+        return set(self._connection.scalars(select(uses.c.key).where(wanted))) if keys else set()
+
     @cached_property
     def _in_force(self) -> list[Register]:
         """An import hides the starter of its series, whose uses it may have withdrawn."""

@@ -11,6 +11,8 @@ from plantclinic.results.similar import ActiveCheck
 from plantclinic.vocabulary import Crop
 from plantclinic.wording import Wording
 
+CORRECTIONS = ("corrected_since", "diagnosed_since")
+
 
 def banned_since(
     options: Iterable[Option],
@@ -40,11 +42,24 @@ def withdrawn_since(
     ]
 
 
+def changed_since(options: Iterable[Option], wording: Wording) -> list[Note]:
+    return [
+        wording.note(
+            "banned_since_then",
+            name=option.product,
+            reason=wording.text("source_changed", source=option.register.source),
+        )
+        for option in options
+    ]
+
+
 def against(option: Option, warnings: Iterable[Note], wording: Wording) -> list[Note]:
-    """Those of the late warnings that name this option's product."""
+    """Those of the late warnings that name this option's product, or put another diagnosis in its place."""
     opening = wording.text("banned_since_then", name=option.product, reason="")
     return [
-        note for note in warnings if note.code == "banned_since_then" and note.message.startswith(opening)
+        note
+        for note in warnings
+        if note.code in CORRECTIONS or (note.code == "banned_since_then" and note.message.startswith(opening))
     ]
 
 
