@@ -55,4 +55,4 @@ def discreetly() -> Iterator[None]:
 
 def percent(share: float) -> str:
     """Nothing estimated is certain, or out of the question."""
-    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
+    return "<1%" if share < 0.01 else f"{min(share, 0.99):.0%}"

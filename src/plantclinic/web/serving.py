@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,6 +20,8 @@ from plantclinic.web.app import create_app
 from plantclinic.web.listening import Address
 
 _GRACE_SECONDS = 10
+# A thread gives way for each row that it reads. At Python's 5 ms, a page would crawl behind any long request.
+_SWITCH_SECONDS = 0.0005
 # No request is logged: an address holds what was searched for.
 _LOGGING = {
     "version": 1,
@@ -92,6 +95,7 @@ def greeting(address: Address, port: int, public_url: str | None) -> str:
 
 def _app(clinic: Clinic | None, accounts: bool, warm_up: bool) -> FastAPI:
     """A worker is given no clinic, and opens its own."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     clinic = clinic or Clinic()
     app = create_app(clinic, accounts=accounts)
     if warm_up:

@@ -1,14 +1,18 @@
 """Does in the background what the first visitors would otherwise wait for. It stores no case."""
 
+import gc
 import logging
 import threading
+from contextlib import suppress
 
 from fastapi import FastAPI
 from PIL import Image
 
 from plantclinic.clinic.browsing import Search
-from plantclinic.errors import PlantClinicError
+from plantclinic.errors import InputError, PlantClinicError
+from plantclinic.knowledge.graph import digests
 from plantclinic.results.case import Case
+from plantclinic.results.history import Selection
 from plantclinic.web.rendering import LANGUAGES, templates
 from plantclinic.web.site import Site
 
@@ -39,6 +43,9 @@ def warm(site: Site) -> None:
         except PlantClinicError as error:
             _log.warning("%s are not ready, and are tried again on first use. %s", what, error)
             is_whole = False
+    # A full collection would otherwise walk all that was loaded, while every request waits.
+    gc.collect()
+    gc.freeze()
     if is_whole:
         _log.info("The models are loaded.")
 
@@ -52,7 +59,7 @@ def _pages(_: Site) -> None:
 def _list(site: Site) -> None:
     for region in site.parts.browser.holdings():
         site.parts.browser.page(Search(region), 0, 1, "en")
-    site.parts.casebook.catch_up()
+    site.parts.casebook.dashboard(Selection())
 
 
 def _consult(site: Site) -> None:
@@ -71,3 +78,5 @@ def _look(site: Site) -> None:
 
 def _ask(site: Site) -> None:
     site.clinic.ask("Why do tomato leaves get brown spots?", keep=False, composed=True)
+    with suppress(InputError):
+        site.parts.reading_room.entity("aphids", digests.Selection(), None, "en")
