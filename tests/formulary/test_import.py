@@ -103,8 +103,8 @@ def test_a_newer_export_replaces_the_older_and_past_consultations_keep_what_they
     assert products(clinic) == ["FICTIONAL B"]
     assert stored_uses(home) == starter + 1
     again = clinic.consultation(before.id)
-    assert [note.code for note in again.warnings[:2]] == ["banned_since_then"] * 2
-    as_shown = again.model_copy(update={"warnings": again.warnings[2:]})
+    assert again.warnings[0].message.startswith(f"DO NOT USE {before.options[0].product},")
+    as_shown = again.model_copy(update={"warnings": again.warnings[1:]})
     assert as_shown.model_dump_json() == before.model_dump_json()
 
 
