@@ -60,7 +60,7 @@ def read_workbook(name: str, content: bytes, is_heading: IsHeading | None, as_sh
             content = with_numbers_as_shown(content) if as_shown else content
         with load_workbook(io.BytesIO(content)) as workbook:
             grids = {
-                sheet.name: _grid(workbook.get_sheet_by_name(sheet.name))
+                sheet.name: _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
                 for sheet in workbook.sheets_metadata
                 if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
             }
