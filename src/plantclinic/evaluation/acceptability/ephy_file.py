@@ -28,7 +28,8 @@ def read_member(path: Path, table: str, needed: Sequence[str]) -> list[Cells]:
         with zipfile.ZipFile(path) as archive:
             member = _member(archive, table, path)
             check_size(member.filename, member.file_size)
-            text = _decoded(archive.read(member))
+            encoding = "cp1252" if "1252" in PurePosixPath(member.filename).name else "utf-8-sig"
+            text = archive.read(member).decode(encoding)
         titles, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=";")) or [[]]
     except OSError as error:
         raise RegisterError(f"Cannot read {path}: {error.strerror}.") from None
@@ -52,10 +53,3 @@ def _member(archive: zipfile.ZipFile, table: str, path: Path) -> zipfile.ZipInfo
         if _ENCODING_IN_NAME.sub("", PurePosixPath(member.filename).stem.lower()) == table:
             return member
     raise RegisterError(f"{path.name} is not E-Phy's export in CSV: it has no table {table}.")
-
-
-def _decoded(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
