@@ -4,16 +4,16 @@ from collections.abc import Hashable
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from plantclinic.formulary.ephy.dialect import Dialect
 from plantclinic.formulary.records import Register
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
+from plantclinic.formulary.stamp import stamp
 from plantclinic.formulary.standing import Standings
 from plantclinic.results.base import Language, Note
 from plantclinic.results.similar import ActiveCheck
-from plantclinic.store.tables import ban_lists, bans, blocks, registers, reviews
 from plantclinic.wording import Wording
 
 _MOST_REMEMBERED = 100_000
@@ -34,7 +34,7 @@ class Verdicts:
         self._memory: tuple[Hashable, dict[Hashable, ActiveCheck]] = None, {}
 
     def judge(self, connection: Connection, today: date, region: str | None, language: Language) -> "Judge":
-        law, (known_law, known) = (today, _law(connection)), self._memory
+        law, (known_law, known) = (today, stamp(connection)), self._memory
         if law != known_law or len(known) > _MOST_REMEMBERED:
             known = {}
             self._memory = law, known
@@ -97,12 +97,3 @@ class _Shelf(Shelf):
         if register.id not in self._actives:
             self._actives[register.id] = super().actives(register)
         return self._actives[register.id]
-
-
-def _law(connection: Connection) -> Hashable:
-    queries = (
-        select(registers.c.id, registers.c.digest).where(registers.c.active).order_by(registers.c.id),
-        select(func.max(reviews.c.sequence)),
-        *(select(table).order_by(*table.primary_key) for table in (ban_lists, bans, blocks)),
-    )
-    return repr([connection.execute(query).all() for query in queries])

@@ -1,11 +1,10 @@
 """The formulary a page at a time. Only the page is restated, and it is kept until its grounds change."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -20,6 +19,7 @@ from plantclinic.formulary.restating import Restater
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.formulary.stamp import stamp
+from plantclinic.remembering import Memory
 from plantclinic.results.base import Language, Note
 from plantclinic.results.case import Case
 from plantclinic.results.options import Edition, ListedUse
@@ -27,7 +27,6 @@ from plantclinic.results.registers import RegisterInfo
 from plantclinic.store.tables import registers
 from plantclinic.wording import Wording
 
-T = TypeVar("T")
 State = Literal["draft", "approved", "withdrawn"]
 Age = Literal["recent", "old", "too_old"]
 
@@ -62,19 +61,6 @@ class Holding(NamedTuple):
     drafts: int
 
 
-class _Memo:
-    """Two threads may both make a value, and neither waits for the other."""
-
-    def __init__(self, size: int) -> None:
-        self._slot: Callable[[Hashable], list[Any]] = lru_cache(size)(lambda _: [])
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        slot: list[T] = self._slot(key)
-        if not slot:
-            slot.append(make())
-        return slot[0]
-
-
 class _View(NamedTuple):
     connection: Connection
     shelf: Shelf
@@ -92,11 +78,11 @@ class _Selection(NamedTuple):
 class Browser:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._outlines, self._selections, self._pages = _Memo(32), _Memo(64), _Memo(96)
+        self._outlines, self._selections, self._pages = Memory(32), Memory(64), Memory(96)
 
     def holdings(self) -> dict[str, Holding]:
         with self._view() as view:
-            return self._pages.get(view.moment, lambda: self._holdings(view))
+            return self._pages.of(view.moment, lambda: self._holdings(view))
 
     def page(self, search: Search, start: int, limit: int, language: Language) -> Listing:
         def restated() -> Listing:
@@ -105,7 +91,7 @@ class Browser:
             return Listing(found, len(stubs), self._warnings(view, situation, found, language))
 
         with self._view() as view:
-            return self._pages.get((view.moment, search, start, limit, language), restated)
+            return self._pages.of((view.moment, search, start, limit, language), restated)
 
     def one(self, search: Search, ref: str, language: Language) -> Found:
         with self._view() as view:
@@ -133,10 +119,10 @@ class Browser:
         if source.of_documents:
             return outline(view.connection, source)
         digest = view.connection.scalar(select(registers.c.digest).where(registers.c.id == source.id))
-        return self._outlines.get((source.id, digest), lambda: outline(view.connection, source))
+        return self._outlines.of((source.id, digest), lambda: outline(view.connection, source))
 
     def _selection(self, view: _View, search: Search) -> _Selection:
-        return self._selections.get((view.moment, search), lambda: self._select(view, search))
+        return self._selections.of((view.moment, search), lambda: self._select(view, search))
 
     def _select(self, view: _View, search: Search) -> _Selection:
         if search.name or search.review:

@@ -8,7 +8,6 @@ from sqlalchemy import Connection, Row
 from plantclinic.cases.labels import Labels
 from plantclinic.cases.listing import Lister
 from plantclinic.cases.naming import Names
-from plantclinic.cases.remembering import Memory
 from plantclinic.cases.standards import Standards
 from plantclinic.cases.verdicts import Subject, Verdicts
 from plantclinic.clinic.parts import Parts, checked_region
@@ -16,6 +15,7 @@ from plantclinic.errors import NotFoundError
 from plantclinic.formulary.bans.stored import regions_with_lists
 from plantclinic.formulary.phrasing import numbered
 from plantclinic.formulary.shelf import Shelf
+from plantclinic.remembering import Memory
 from plantclinic.results.base import Language, Note
 from plantclinic.results.consultation import Consultation
 from plantclinic.results.dashboard import Dashboard

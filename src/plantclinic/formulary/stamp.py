@@ -1,4 +1,4 @@
-"""Tells whether anything that a listing rests on has changed, whichever process changed it."""
+"""Tells whether anything that a listing or a standing rests on has changed, in any process."""
 
 import hashlib
 

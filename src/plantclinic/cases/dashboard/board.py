@@ -13,8 +13,8 @@ from plantclinic.cases.dashboard import advice
 from plantclinic.cases.dashboard.rises import BASELINE_WEEKS, GUARD_WEEKS
 from plantclinic.cases.dashboard.summing import Sums
 from plantclinic.cases.dashboard.weeks import UNDATED, Period, monday_of, period_of, sunday_of
-from plantclinic.cases.remembering import Memory
 from plantclinic.cases.verdicts import Judge
+from plantclinic.remembering import Memory
 from plantclinic.results.dashboard import Advice, Dashboard
 from plantclinic.store.changes import latest
 from plantclinic.store.history import Filter
