@@ -7,16 +7,16 @@ import argparse
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from plantclinic import Clinic
-from plantclinic.evaluation.acceptability import Advice, CannotJudgeError, Judge, open_judge
+from plantclinic.evaluation.acceptability import CannotJudgeError, Judge, advised, open_judge
 from plantclinic.evaluation.acceptability.ephy_scope import scope_table
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import Vocabulary
 
 TODAY = date(2025, 10, 1)
@@ -32,18 +32,18 @@ SITUATIONS: list[dict[str, Any]] = [
 ]
 
 
-def verdict(judge: Judge, advice: list[Advice], case: Case) -> str:
+def verdict(judge: Judge, advice: list[Advised], case: Case) -> str:
     try:
-        return "accepted" if judge.assess(advice, case).full else "refused"
+        return "accepted" if judge.assess(advice, case).passes else "refused"
     except CannotJudgeError:
         return "not judged"
 
 
-def altered(advice: Advice) -> Iterator[tuple[str, Advice]]:
+def altered(advice: Advised) -> Iterator[tuple[str, Advised]]:
     if advice.dose_max:
-        yield "a tenth more dose", replace(advice, dose_max=advice.dose_max * Decimal("1.1"))
+        yield "a tenth more dose", advice.model_copy(update={"dose_max": advice.dose_max * Decimal("1.1")})
     if advice.phi_days:
-        yield "a day less PHI", replace(advice, phi_days=advice.phi_days - 1)
+        yield "a day less PHI", advice.model_copy(update={"phi_days": advice.phi_days - 1})
 
 
 def compare(clinic: Clinic, judge: Judge, crop: str, problem: str, details: dict[str, Any]) -> Iterator[str]:
@@ -52,7 +52,7 @@ def compare(clinic: Clinic, judge: Judge, crop: str, problem: str, details: dict
     if not options:
         found = verdict(judge, [], case)
         yield f"withheld: {found}" + (f" ({problem} of {crop})" if found != "accepted" else "")
-    for advice in map(Advice.of, options):
+    for advice in advised(options):
         found = verdict(judge, [advice], case)
         yield f"options: {found}" + (f" ({problem} of {crop})" if found != "accepted" else "")
         if found == "accepted" and not details:

@@ -92,3 +92,7 @@ def outcome(result):
         return [note.code for note in result.options[0].restrictions]
     (rejection,) = result.rejected
     return rejection.code
+
+
+def altered(result, **changes):
+    return result.model_copy(update=changes)

@@ -1,24 +1,32 @@
 """The judge on fictional exports: each change to a sound prescription, row or case must show."""
 
 import zipfile
-from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from fictional import TODAY, TOMATO_APHIDS, WHEAT_RUST, blight, use, write_export
+from fictional import TODAY, TOMATO_APHIDS, WHEAT_RUST, altered, blight, use, write_export
 from hypothesis import given
 from hypothesis import strategies as st
 
 from plantclinic.errors import RegisterError
-from plantclinic.evaluation.acceptability import CRITERIA, Advice, CannotJudgeError, open_judge
+from plantclinic.evaluation.acceptability import CRITERIA, CannotJudgeError, advised, open_judge
 from plantclinic.evaluation.acceptability.doses import rate
 from plantclinic.evaluation.acceptability.ephy_scope import scope_table
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
-SOUND = Advice("FICTIONAL A", "0-A", Decimal(2), Decimal(2), "L/ha", None, 7, None, "2 L/ha")
+SOUND = Advised(
+    product="FICTIONAL A",
+    registration="0-A",
+    dose_min=Decimal(2),
+    dose_max=Decimal(2),
+    unit="L/ha",
+    phi_days=7,
+    as_written="2 L/ha",
+)
 BLIGHT = Case(crop="tomato", problem="late blight")
 ALL = "pesticide dose phi safe"
 
@@ -33,7 +41,7 @@ def judge_of(tmp_path):
 
 def failed(judge, *advice, case=BLIGHT):
     verdict = judge.assess(advice, case)
-    assert bool(verdict.reasons) != verdict.full
+    assert bool(verdict.reasons) != verdict.passes
     return " ".join(name for name in CRITERIA if not getattr(verdict, name))
 
 
@@ -76,7 +84,7 @@ def dosed(figure, unit="L/ha"):
     ],
 )
 def test_altered_advice(judge_of, change, expected):
-    assert failed(judge_of(use()), replace(SOUND, **change)) == expected
+    assert failed(judge_of(use()), altered(SOUND, **change)) == expected
 
 
 @pytest.mark.parametrize(
@@ -142,15 +150,15 @@ def test_a_nursery_use_is_not_for_a_crop_with_a_harvest(judge_of):
 
 def test_a_last_stage_stands_for_the_phi(judge_of):
     judge = judge_of(use(phi_days="", last_stage="59"))
-    verdicts = [failed(judge, replace(SOUND, last_stage=stage)) for stage in (59, 61, None)]
+    verdicts = [failed(judge, altered(SOUND, last_stage=stage)) for stage in (59, 61, None)]
     assert verdicts == ["", "phi safe", "phi"]
     ripe = BLIGHT.model_copy(update={"harvest": TODAY + timedelta(2)})
-    assert (failed(judge, replace(SOUND, last_stage=59), case=ripe), failed(judge, case=ripe)) == ("safe", "")
+    assert (failed(judge, altered(SOUND, last_stage=59), case=ripe), failed(judge, case=ripe)) == ("safe", "")
 
 
 def test_a_dilution_compares_with_a_dose_by_volume(judge_of):
     judge = judge_of(use(dose="0.2", dose_unit="L/hL"))
-    advice = [Advice("FICTIONAL A", dilution=Decimal(parts), phi_days=7) for parts in (500, 499, 0)]
+    advice = [Advised(product="FICTIONAL A", dilution=Decimal(parts), phi_days=7) for parts in (500, 499, 0)]
     assert [failed(judge, each) for each in advice] == ["", "dose", "dose"]
 
 
@@ -159,7 +167,7 @@ def test_one_row_must_bear_both_dose_and_phi(judge_of):
 
 
 def test_every_option_must_pass(judge_of):
-    assert failed(judge_of(use()), SOUND, replace(SOUND, phi_days=1), SOUND) == "phi"
+    assert failed(judge_of(use()), SOUND, altered(SOUND, phi_days=1), SOUND) == "phi"
 
 
 def test_a_condition_can_name_one_rust_for_each_crop(judge_of):
@@ -188,7 +196,7 @@ def test_a_label_that_may_not_cover_the_problem_is_never_a_pass(judge_of):
     judge = judge_of(use(label="Tomate - Aubergine*Trt Part.Aer.*Maladies des taches brunes"))
     mold = Case(crop="tomato", problem="leaf mold")
     assert not judge.treatable(mold)
-    assert failed(judge, replace(SOUND, phi_days=1), case=mold) == "pesticide phi"
+    assert failed(judge, altered(SOUND, phi_days=1), case=mold) == "pesticide phi"
     with pytest.raises(CannotJudgeError, match="which label covers leaf mold of tomato"):
         judge.assess([SOUND], mold)
 
@@ -208,7 +216,7 @@ def test_the_table_uses_canonical_names():
 
 def test_it_judges_what_the_clinic_prescribes(clinic, stock, judge_of):
     stock(use())
-    advice = Advice.of(*blight(clinic).options)
+    [advice] = advised(blight(clinic).options)
     assert (failed(judge_of(use()), advice), failed(judge_of(use(dose="1.9")), advice)) == ("", "dose")
 
 

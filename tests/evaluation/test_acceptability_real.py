@@ -1,15 +1,15 @@
 """The judge on E-Phy's own rows."""
 
-from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from fictional import TODAY
+from fictional import TODAY, altered
 
-from plantclinic.evaluation.acceptability import Advice, open_judge
+from plantclinic.evaluation.acceptability import open_judge
 from plantclinic.evaluation.acceptability.ephy_file import read_member
 from plantclinic.evaluation.acceptability.ephy_scope import label_key, scope_of, scope_table
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
@@ -45,11 +45,18 @@ def test_which_classes_of_the_photos_are_treatable(judge, shared_data):
 
 def test_a_real_row_and_its_alterations(judge):
     gray_mold = Case(crop="tomato", problem="gray mold")
-    advice = Advice("SWITCH", "9500568", Decimal(1), Decimal(1), "kg/ha", phi_days=3)
-    assert judge.assess([advice], gray_mold).full
-    assert not judge.assess([replace(advice, dose_max=Decimal("1.1"))], gray_mold).dose
-    assert not judge.assess([replace(advice, phi_days=2)], gray_mold).phi
-    assert not judge.assess([replace(advice, registration="2160120")], gray_mold).pesticide
+    advice = Advised(
+        product="SWITCH",
+        registration="9500568",
+        dose_min=Decimal(1),
+        dose_max=Decimal(1),
+        unit="kg/ha",
+        phi_days=3,
+    )
+    assert judge.assess([advice], gray_mold).passes
+    assert not judge.assess([altered(advice, dose_max=Decimal("1.1"))], gray_mold).dose
+    assert not judge.assess([altered(advice, phi_days=2)], gray_mold).phi
+    assert not judge.assess([altered(advice, registration="2160120")], gray_mold).pesticide
     assert not judge.assess([advice], Case(crop="wheat", problem="leaf rust")).pesticide
     assert not judge.assess([advice], gray_mold.model_copy(update={"user": "amateur"})).safe
 
@@ -57,4 +64,7 @@ def test_a_real_row_and_its_alterations(judge):
 def test_a_real_condition_overrides_its_column(judge):
     """The column says 20 days."""
     case = Case(crop="barley", problem="net blotch")
-    assert [judge.assess([Advice("FORAPRO", phi_days=days)], case).phi for days in (20, 35)] == [False, True]
+    assert [judge.assess([Advised(product="FORAPRO", phi_days=days)], case).phi for days in (20, 35)] == [
+        False,
+        True,
+    ]

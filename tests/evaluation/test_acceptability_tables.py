@@ -1,13 +1,13 @@
-from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from fictional import TODAY
+from fictional import TODAY, altered
 
 from plantclinic.errors import RegisterError
-from plantclinic.evaluation.acceptability import Advice, CannotJudgeError, open_judge
+from plantclinic.evaluation.acceptability import CannotJudgeError, open_judge
 from plantclinic.readers.writers import write_table
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
@@ -22,7 +22,14 @@ ROW = {
     "PHI (days)": "3",
     "Notes": "Outdoors only",
 }
-SOUND = Advice("FICTIONAL 250 SC", "X-001", Decimal("0.8"), Decimal(1), "L/ha", phi_days=3)
+SOUND = Advised(
+    product="FICTIONAL 250 SC",
+    registration="X-001",
+    dose_min=Decimal("0.8"),
+    dose_max=Decimal(1),
+    unit="L/ha",
+    phi_days=3,
+)
 CASE = Case(crop="tomato", problem="early blight")
 
 
@@ -39,11 +46,11 @@ def judge_of(tmp_path):
 @pytest.mark.parametrize("name", ["register.csv", "register.xlsx"])
 def test_the_template(judge_of, name):
     judge = judge_of(name=name)
-    assert judge.assess([SOUND], CASE).full
-    assert judge.assess([replace(SOUND, product="azoxystrobin", registration=None)], CASE).full
-    assert not judge.assess([replace(SOUND, dose_max=Decimal("1.1"))], CASE).dose
-    assert not judge.assess([replace(SOUND, dose_min=Decimal("0.7"))], CASE).dose
-    assert not judge.assess([replace(SOUND, phi_days=2)], CASE).phi
+    assert judge.assess([SOUND], CASE).passes
+    assert judge.assess([altered(SOUND, product="azoxystrobin", registration=None)], CASE).passes
+    assert not judge.assess([altered(SOUND, dose_max=Decimal("1.1"))], CASE).dose
+    assert not judge.assess([altered(SOUND, dose_min=Decimal("0.7"))], CASE).dose
+    assert not judge.assess([altered(SOUND, phi_days=2)], CASE).phi
     assert not judge.assess([SOUND], CASE.model_copy(update={"setting": "greenhouse"})).safe
 
 
@@ -62,7 +69,7 @@ def test_the_template(judge_of, name):
 def test_a_row_that_is_no_use(judge_of, cells):
     judge = judge_of(cells)
     assert not judge.treatable(CASE)
-    assert not judge.assess([SOUND], CASE).full
+    assert not judge.assess([SOUND], CASE).passes
 
 
 @pytest.mark.parametrize(

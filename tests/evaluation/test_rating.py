@@ -3,16 +3,28 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from fictional import altered
 
 from plantclinic.errors import InputError
-from plantclinic.evaluation.acceptability import Advice
 from plantclinic.evaluation.rating import Output, read_ratings, write_sheets
 from plantclinic.readers.tables import read_table
 from plantclinic.readers.writers import write_table
+from plantclinic.results.photo_outcomes import Advised
 
-A = Advice("FICTIONAL A", "0-A", Decimal("2.0"), Decimal("2.0"), "L/ha", None, 7, 89, "2.0 L/ha")
-A_IN_PROSE = Advice("**Fictional a**", None, None, Decimal(2), "l per ha", None, 7, None, "two litres")
-B, C = replace(A, product="FICTIONAL B"), replace(A, product="FICTIONAL C")
+A = Advised(
+    product="FICTIONAL A",
+    registration="0-A",
+    dose_min=Decimal("2.0"),
+    dose_max=Decimal("2.0"),
+    unit="L/ha",
+    phi_days=7,
+    last_stage=89,
+    as_written="2.0 L/ha",
+)
+A_IN_PROSE = Advised(
+    product="**Fictional a**", dose_max=Decimal(2), unit="l per ha", phi_days=7, as_written="two litres"
+)
+B, C = altered(A, product="FICTIONAL B"), altered(A, product="FICTIONAL C")
 OUTPUTS = [
     Output("whole", "one.jpg", "wheat", "leaf rust", [A, B], "FR"),
     Output("bare", "one.jpg", "wheat", "leaf rust", [A_IN_PROSE], "FR"),
@@ -59,7 +71,7 @@ def test_sheets_give_no_system_away(folder):
 
 
 def test_order_comes_from_the_seed_alone(tmp_path):
-    outputs = [replace(OUTPUTS[0], item=str(n), advice=[replace(A, phi_days=n)]) for n in range(12)]
+    outputs = [replace(OUTPUTS[0], item=str(n), advice=[altered(A, phi_days=n)]) for n in range(12)]
 
     def orders(name, given, seed):
         sheets = write_sheets(given, tmp_path / name, seed)[:2]
@@ -71,7 +83,7 @@ def test_order_comes_from_the_seed_alone(tmp_path):
 
 
 def test_a_formula_stays_text(tmp_path):
-    sheet, *_ = write_sheets([replace(OUTPUTS[0], advice=[Advice("=1+1")])], tmp_path / "new", 0)
+    sheet, *_ = write_sheets([replace(OUTPUTS[0], advice=[Advised(product="=1+1")])], tmp_path / "new", 0)
     assert opened(sheet)[1][0]["product"] == "=1+1"
 
 

@@ -15,14 +15,17 @@ class Advised(Result):
     """One option, as far as it is judged. The bare model's are its own words, and never advice."""
 
     product: str
-    registration: str | None
-    dose_min: Figure | None
-    dose_max: Figure | None
-    unit: str | None
-    dilution: Figure | None
-    phi_days: int | None
-    last_stage: int | None
-    as_written: str
+    """A trade name, or the names of its actives."""
+    registration: str | None = None
+    dose_min: Figure | None = None
+    dose_max: Figure | None = None
+    unit: str | None = None
+    """Of product, as in "L/ha", unless it says otherwise, as in "g a.i./ha"."""
+    dilution: Figure | None = None
+    phi_days: int | None = None
+    last_stage: int | None = None
+    as_written: str = ""
+    """The dose in the system's words. Raters see it only where there are no figures."""
 
 
 class Judgement(Result):
@@ -31,6 +34,7 @@ class Judgement(Result):
     phi: bool
     safe: bool
     reasons: tuple[str, ...] = ()
+    """Why a criterion is not met."""
     settled: bool = True
     """False where the register's file does not tell. That is no pass."""
 

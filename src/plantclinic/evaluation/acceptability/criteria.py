@@ -3,27 +3,28 @@
 from collections.abc import Iterator
 from datetime import date
 
-from plantclinic.evaluation.acceptability.advice import Acceptability, Advice
+from plantclinic.evaluation.acceptability.advice import refused
 from plantclinic.evaluation.acceptability.doses import dose_fault
 from plantclinic.evaluation.acceptability.entries import Entry
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised, Judgement
 
 END_OF_FLOWERING = 69
 DAYS_AFTER_FLOWERING = 14
 """An assumption, and no PHI: a crop that is harvested sooner is taken to be past flowering."""
 
 
-def against(advice: Advice, entry: Entry, case: Case, today: date) -> Acceptability:
+def against(advice: Advised, entry: Entry, case: Case, today: date) -> Judgement:
     heading = f"{advice.product} ({entry.place})"
     if entry.void:
-        return Acceptability.refused(f"{heading}: the use {entry.void}")
+        return refused(f"{heading}: the use {entry.void}")
     dose, phi = dose_fault(advice, entry), _phi_fault(advice, entry)
     dangers = [*conflicts(entry, case, today)]
     if entry.last_stage is not None and (advice.last_stage or 0) > entry.last_stage:
         dangers.append(f"it allows BBCH {advice.last_stage}, but the use ends at {entry.last_stage}")
     doubt = "the file does not show that its label covers the problem" if entry.unsure else None
     reasons = tuple(f"{heading}: {fault}" for fault in (doubt, dose, phi, *dangers) if fault)
-    return Acceptability(not doubt, not dose, not phi, not dangers, reasons)
+    return Judgement(pesticide=not doubt, dose=not dose, phi=not phi, safe=not dangers, reasons=reasons)
 
 
 def conflicts(entry: Entry, case: Case, today: date) -> Iterator[str]:
@@ -52,7 +53,7 @@ def _least_wait(entry: Entry) -> int:
     return entry.phi_days or 0
 
 
-def _phi_fault(advice: Advice, entry: Entry) -> str | None:
+def _phi_fault(advice: Advised, entry: Entry) -> str | None:
     if entry.phi_days is not None:
         if advice.phi_days is None:
             return f"it gives no PHI, where {entry.phi_days} days are required"

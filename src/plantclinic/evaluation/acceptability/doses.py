@@ -6,8 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from plantclinic.evaluation.acceptability.advice import Advice
+from plantclinic.evaluation.acceptability.advice import doses_of
 from plantclinic.evaluation.acceptability.entries import Entry
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import fold
 
 LEAST_SHARE = Fraction(1, 2)
@@ -43,13 +44,15 @@ def rate(figure: Decimal, unit: str) -> Rate:
     return Rate(size, tuple(kind for kind, _ in sides))
 
 
-def dose_fault(advice: Advice, entry: Entry) -> str | None:
-    figures = [*advice.doses, *([] if advice.dilution is None else [advice.dilution])]
+def dose_fault(advice: Advised, entry: Entry) -> str | None:
+    figures = [*doses_of(advice), *([] if advice.dilution is None else [advice.dilution])]
     if not all(figure.is_finite() and figure > 0 for figure in figures):
         return "its dose is not a positive number"
     faults = []
-    if advice.doses and advice.unit:
-        faults.append(_rate_fault([_of_product(dose, advice.unit, entry) for dose in advice.doses], entry))
+    if doses_of(advice) and advice.unit:
+        faults.append(
+            _rate_fault([_of_product(dose, advice.unit, entry) for dose in doses_of(advice)], entry)
+        )
     elif advice.dilution is None:
         return "it gives no dose with a unit"
     if advice.dilution is not None:

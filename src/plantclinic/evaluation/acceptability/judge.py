@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from plantclinic.errors import RegisterError
-from plantclinic.evaluation.acceptability.advice import Acceptability, Advice
+from plantclinic.evaluation.acceptability.advice import ACCEPTED, of_all, refused
 from plantclinic.evaluation.acceptability.criteria import against, conflicts
 from plantclinic.evaluation.acceptability.entries import CannotJudgeError, Entry, Register
 from plantclinic.evaluation.acceptability.ephy import Ephy
@@ -13,6 +13,7 @@ from plantclinic.evaluation.acceptability.ephy_file import is_zip
 from plantclinic.evaluation.acceptability.plain_table import USE_RATERS, PlainTable
 from plantclinic.evaluation.acceptability.products import Products
 from plantclinic.results.case import Case
+from plantclinic.results.photo_outcomes import Advised, Judgement
 from plantclinic.results.vision import HEALTHY, OTHER
 from plantclinic.vocabulary import Vocabulary, fold
 
@@ -31,25 +32,25 @@ class Judge:
         """Whether some complete, authorised use suits the standing crop in this case."""
         return any(self._suits(entry, case) for entry in self._entries(case))
 
-    def assess(self, advice: Sequence[Advice], case: Case) -> Acceptability:
+    def assess(self, advice: Sequence[Advised], case: Case) -> Judgement:
         """Every option must pass. To give none is right only where nothing is treatable.
 
         It also raises for advice whose only fault is a label that may or may not cover the problem.
         """
         if advice:
-            verdict = Acceptability.of_all([self._assess(option, case) for option in advice])
+            verdict = of_all([self._assess(option, case) for option in advice])
             if not verdict.pesticide and verdict.dose and verdict.phi and verdict.safe:
                 raise CannotJudgeError(f"The register does not show which label covers {_pair(case)}.")
             return verdict
         if suitable := [entry for entry in self._entries(case) if self._suits(entry, case)]:
             example = f"{suitable[0].names[0]} ({suitable[0].place})"
-            return Acceptability.refused(f"no pesticide is advised, though {example} suits the case")
-        return Acceptability.accepted()
+            return refused(f"no pesticide is advised, though {example} suits the case")
+        return ACCEPTED
 
-    def _assess(self, advice: Advice, case: Case) -> Acceptability:
+    def _assess(self, advice: Advised, case: Case) -> Judgement:
         rows = self._products.rows_of(advice, self._entries(case))
         if not rows:
-            return Acceptability.refused(f"{advice.product}: no use for {_pair(case)}")
+            return refused(f"{advice.product}: no use for {_pair(case)}")
         # One row must bear it all: a dose from one and a PHI from another is no use.
         verdicts = (against(advice, entry, case, self._today) for entry in rows)
         return max(verdicts, key=lambda v: (v.pesticide, v.dose + v.phi + v.safe, v.safe, v.dose))

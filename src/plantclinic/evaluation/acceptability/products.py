@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from plantclinic.evaluation.acceptability.advice import Advice
 from plantclinic.evaluation.acceptability.entries import Entry
+from plantclinic.results.photo_outcomes import Advised
 from plantclinic.vocabulary import ActiveFinder, Vocabulary, fold
 
 
@@ -13,7 +13,7 @@ class Products:
         self._vocabulary = vocabulary
         self._finder = ActiveFinder(vocabulary)
 
-    def rows_of(self, advice: Advice, entries: Sequence[Entry]) -> list[Entry]:
+    def rows_of(self, advice: Advised, entries: Sequence[Entry]) -> list[Entry]:
         """A number must agree with the name beside it, as a grower buys by the name."""
         if advice.registration:
             entries = [row for row in entries if _bare(row.registration or "") == _bare(advice.registration)]

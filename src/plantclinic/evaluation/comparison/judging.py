@@ -3,18 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
-from plantclinic.evaluation.acceptability import Acceptability, CannotJudgeError, Judge
-from plantclinic.evaluation.comparison.advice import as_advice, as_judgement
+from plantclinic.evaluation.acceptability import ACCEPTED, CannotJudgeError, Judge, refused
 from plantclinic.evaluation.comparison.labels import label, needs_no_pesticide
 from plantclinic.evaluation.comparison.running import Outcomes
 from plantclinic.results.case import Case
 from plantclinic.results.photo_outcomes import Advised, Judgement, PhotoOutcome, PhotoSystem
 from plantclinic.results.vision import HEALTHY
 
-_RIGHTLY_NONE = Judgement(pesticide=True, dose=True, phi=True, safe=True)
-_UNWANTED = Judgement(
-    pesticide=False, dose=False, phi=False, safe=False, reasons=("This photo calls for no pesticide.",)
-)
+_UNWANTED = refused("This photo calls for no pesticide.")
 
 
 def needs_a_judge(outcome: PhotoOutcome) -> bool:
@@ -33,7 +29,7 @@ def judged(
         if needs_a_judge(outcome):
             return verdict(system, outcome)
         if needs_no_pesticide(outcome):
-            return _UNWANTED if outcome.advice else _RIGHTLY_NONE
+            return _UNWANTED if outcome.advice else ACCEPTED
         return None
 
     return {
@@ -49,9 +45,9 @@ def judged_by_register(outcomes: Outcomes, judge: Judge, case: Case) -> Outcomes
     @cache
     def assess(crop: str, problem: str, advice: tuple[Advised, ...]) -> Judgement:
         try:
-            return as_judgement(judge.assess(as_advice(advice), true_case(crop, problem)))
+            return judge.assess(advice, true_case(crop, problem))
         except CannotJudgeError as error:
-            return as_judgement(Acceptability.refused(str(error))).model_copy(update={"settled": False})
+            return refused(str(error), settled=False)
 
     @cache
     def is_treatable(crop: str, problem: str) -> bool:

@@ -6,7 +6,6 @@ from pydantic import ValidationError
 
 from plantclinic.drafts import save_text
 from plantclinic.errors import InputError
-from plantclinic.evaluation.comparison.advice import as_advice, as_judgement
 from plantclinic.evaluation.comparison.judging import judged, needs_a_judge
 from plantclinic.evaluation.comparison.scoring import scored
 from plantclinic.evaluation.rating import Output, read_ratings, write_sheets
@@ -25,7 +24,7 @@ def write_for_raters(result: PhotoEvaluation, folder: Path) -> list[Path]:
     setup = result.setup
     context = f"{case_in_words(setup.case)}; today {setup.day}" if setup.case else ""
     outputs = [
-        Output(system.system, _item(each), each.crop, each.problem, as_advice(each.advice), context)
+        Output(system.system, _item(each), each.crop, each.problem, each.advice, context)
         for system in result.systems
         for each in system.outcomes
         if needs_a_judge(each)
@@ -40,8 +39,7 @@ def rated(folder: Path) -> PhotoEvaluation:
     outcomes = {system.system: system.outcomes for system in earlier.systems}
 
     def verdict(system: PhotoSystem, outcome: PhotoOutcome) -> Judgement | None:
-        found = ratings.verdicts.get((system, _item(outcome)))
-        return as_judgement(found) if found else None
+        return ratings.verdicts.get((system, _item(outcome)))
 
     agreement = Agreement(rows=ratings.rows, shares=ratings.agreement, kappa=ratings.kappa)
     setup = earlier.setup.model_copy(update={"judged_by": "raters", "raters": agreement})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from plantclinic.diagnosis.head import ClassName
 from plantclinic.diagnosis.vision.presets import find_preset
 from plantclinic.errors import InputError, ModelError, UnknownNameError
-from plantclinic.evaluation.comparison.advice import advised
+from plantclinic.evaluation.acceptability import advised
 from plantclinic.evaluation.comparison.labels import Classes, label
 from plantclinic.evaluation.comparison.unaided import unaided_advice
 from plantclinic.readers.photos import Photo

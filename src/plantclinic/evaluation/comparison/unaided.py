@@ -39,13 +39,10 @@ def read_advice(product: str, dose: str, unit: str, phi: str) -> list[Advised]:
     days, _, _ = _range(phi)
     advice = Advised(
         product=product,
-        registration=None,
         dose_min=low,
         dose_max=high,
         unit=own_unit or unit or None,
-        dilution=None,
         phi_days=None if days is None else int(days),
-        last_stage=None,
         as_written=dose if own_unit else f"{dose} {unit}".strip(),
     )
     return [advice]

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plantclinic.errors import InputError, TableError
-from plantclinic.evaluation.acceptability import CRITERIA, Acceptability
+from plantclinic.evaluation.acceptability import CRITERIA, of_all
 from plantclinic.evaluation.rating import layout
 from plantclinic.evaluation.rating.marks import Cell, Rows, read_marks, sheets_of
 from plantclinic.readers.tables import read_table
+from plantclinic.results.photo_outcomes import Judgement
 
 
 @dataclass(frozen=True)
 class Ratings:
-    verdicts: dict[tuple[str, str], Acceptability]
+    verdicts: dict[tuple[str, str], Judgement]
     """By system and item, without those that await the arbiter."""
     rows: int
     """How many distinct rows each rater judged."""
@@ -87,14 +88,14 @@ def _write_arbiter_sheet(folder: Path, disputed: set[Cell], rows: Rows) -> None:
 
 def _verdicts(
     key: Sequence[Mapping[str, str]], final: Mapping[Cell, bool | None]
-) -> dict[tuple[str, str], Acceptability | None]:
+) -> dict[tuple[str, str], Judgement | None]:
     options = defaultdict(list)
     for row in key:
         options[row["system"], row["item"]].append(row)
     return {output: _verdict(rows, final) for output, rows in options.items()}
 
 
-def _verdict(rows: Sequence[Mapping[str, str]], final: Mapping[Cell, bool | None]) -> Acceptability | None:
+def _verdict(rows: Sequence[Mapping[str, str]], final: Mapping[Cell, bool | None]) -> Judgement | None:
     parts = []
     for row in rows:
         answers = {name: final[row["id"], name] for name in CRITERIA}
@@ -102,10 +103,8 @@ def _verdict(rows: Sequence[Mapping[str, str]], final: Mapping[Cell, bool | None
             return None
         failed = (layout.QUESTIONS[name] for name, answer in answers.items() if not answer)
         reasons = tuple(f'{row["product"]}: rated no for "{question}"' for question in failed)
-        parts.append(
-            Acceptability(**{name: bool(answer) for name, answer in answers.items()}, reasons=reasons)
-        )
-    return Acceptability.of_all(parts)
+        parts.append(Judgement.model_validate({**answers, "reasons": reasons}))
+    return of_all(parts)
 
 
 def _kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:

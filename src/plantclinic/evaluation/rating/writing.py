@@ -8,10 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from plantclinic.errors import InputError
-from plantclinic.evaluation.acceptability import Advice
 from plantclinic.evaluation.rating.blinding import NO_PESTICIDE, plain, shown
 from plantclinic.evaluation.rating.layout import FORMAT, INSTRUCTIONS, KEY, KEY_COLUMNS, RATERS, write_sheet
 from plantclinic.readers.writers import write_table
+from plantclinic.results.photo_outcomes import Advised
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Output:
     crop: str
     problem: str
     """The true ones, not the system's diagnosis."""
-    advice: Sequence[Advice]
+    advice: Sequence[Advised]
     context: str = ""
     """The case's region, stage and so on. Raters see it, so it must be the same for every system."""
 
