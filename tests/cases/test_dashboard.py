@@ -3,7 +3,7 @@ from datetime import date, timedelta
 from itertools import count
 
 import pytest
-from fictional import TODAY, TOMATO_APHIDS, blight, use
+from fictional import TODAY, TOMATO_APHIDS, blight, use, write_export
 from hypothesis import given
 from hypothesis import strategies as st
 from record_files import VOCABULARY, store_rows
@@ -155,6 +155,14 @@ def test_advice_counts_under_its_worst_active_and_follows_the_lists(clinic, stoc
     assert judged() == (7, 0, 8, 16)
     stock(use(actives="soufre (Sulphur) 1.0 g/L"), dated=date(2025, 9, 9))
     assert judged() == (7, 24, 0, 0)
+
+
+def test_advice_follows_a_correction_of_the_registers_date(clinic, tmp_path):
+    store_rows(clinic, calls(1, diagnosis="late blight", prescription="azoxystrobin"))
+    export = write_export(tmp_path / "export.zip", [use()])
+    for as_of, registered in (date(2015, 1, 1), 0), (date(2025, 9, 1), 1):
+        clinic.import_register(export, region="FR", as_of=as_of)
+        assert board(clinic, everything=True, region="FR").advice.registered == registered
 
 
 def test_a_ban_that_may_apply_is_unchecked_and_says_so(clinic):
