@@ -28,12 +28,16 @@ def text(language: Language, code: str, /, **values: object) -> str:
     return (own_messages().get(code) or catalogue()[code])[language].format(**values)
 
 
+def quoted(words: str, language: Language) -> str:
+    return _QUOTES[language].format(words)
+
+
 def without_flags(message: str, language: Language) -> str:
     """A message names a flag of the command line. A page has a field in its place: `input_NAME`."""
 
     def label(flag: re.Match[str]) -> str:
         known = own_messages().get(f"input_{flag[1].replace('-', '_')}")
-        return _QUOTES[language].format(known[language]) if known else flag[0]
+        return quoted(known[language], language) if known else flag[0]
 
     if "--" in message or "plantclinic " in message:
         message = _FLAG.sub(label, _for_a_page(_FLAGS_AT_THE_END.sub("", message)))
@@ -51,14 +55,14 @@ def _for_a_page(message: str) -> str:
 def _page_forms() -> list[tuple[re.Pattern[str], str]]:
     """`on_a_page_CODE` stands in for a message that names a command, also where that was stored long ago."""
     return [
-        (_pattern_of(catalogue()[code.removeprefix(_ON_A_PAGE)][language]), words)
+        (pattern_of(catalogue()[code.removeprefix(_ON_A_PAGE)][language]), words)
         for code, versions in own_messages().items()
         if code.startswith(_ON_A_PAGE)
         for language, words in versions.items()
     ]
 
 
-def _pattern_of(template: str) -> re.Pattern[str]:
+def pattern_of(template: str) -> re.Pattern[str]:
     pattern = ""
     for words, name, _, _ in Formatter().parse(template):
         value = f"(?P={name})" if f"(?P<{name}>" in pattern else f"(?P<{name}>.{{1,2000}}?)"

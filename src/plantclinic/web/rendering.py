@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from plantclinic.errors import PlantClinicError
 from plantclinic.results.base import Language
 from plantclinic.results.case import REGION_CODE
 from plantclinic.web import assets, cards, places
@@ -16,6 +17,7 @@ from plantclinic.web.access.people import person_of
 from plantclinic.web.fragments import remembered
 from plantclinic.web.messages import own_messages, text, without_flags
 from plantclinic.web.passages import passage_address
+from plantclinic.web.translating import translated
 from plantclinic.wording import Wording, percent
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -66,6 +68,12 @@ class Screen:
 
     def text(self, code: str, /, **values: object) -> str:
         return text(self.language, code, **values)
+
+    def worded(self, error: PlantClinicError) -> PlantClinicError:
+        """The same error, with its message as this reader needs it."""
+        vocabulary = self.request.app.state.site.parts.vocabulary
+        error.args = (without_flags(translated(error, self.language, vocabulary), self.language),)
+        return error
 
     def html(self, template: str, /, **values: object) -> str:
         shared = {"screen": self, "person": person_of(self.request), "site": self.request.app.state.site}

@@ -15,7 +15,6 @@ from plantclinic.web.consult import forms
 from plantclinic.web.consult.pages import consult_page
 from plantclinic.web.consult.receiving import KEY_PATTERN, ConsultationId, files_of, photo_router, seen_by
 from plantclinic.web.failures import wants_json
-from plantclinic.web.messages import without_flags
 from plantclinic.web.rendering import Screen, Shown
 from plantclinic.web.site import Here, Site
 from plantclinic.web.turns import IN_TURN
@@ -47,7 +46,7 @@ def _answer(site: Site, person: Person, screen: Screen, form: FormData, continue
     try:
         result = receive(site.parts, _sending(person, screen, form, continues))
     except PlantClinicError as error:
-        error.args = (without_flags(str(error), screen.language),)
+        screen.worded(error)
         if wants_json(screen.request) or isinstance(error, NotFoundError):
             raise
         kept = seen_by(site, person, continues) if continues else None

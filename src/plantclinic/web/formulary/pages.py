@@ -83,6 +83,6 @@ def _listing(
             search = Search(**dict(from_form(Wanted, typed)), review=review)
             shown["listed"], shown["page"] = actions.listing(site, person, search, window, screen.language)
     except InputError as error:
-        shown |= {"fault": fault_of(error), "status": status_of(error)}
+        shown |= {"fault": fault_of(screen.worded(error)), "status": status_of(error)}
     holdings = site.parts.browser.holdings()
     return screen.render(template, typed=typed, review=review, holdings=holdings, **shown, **_HELPERS)

@@ -69,7 +69,8 @@ def search_page(
     try:
         found = library.search(site, region, screen.language, query=sought.q, limit=sought.limit, **filters)
     except InputError as error:
-        return screen.render("knowledge/search.html", status=422, found=None, fault=fault_of(error), **shared)
+        fault = fault_of(screen.worded(error))
+        return screen.render("knowledge/search.html", status=422, found=None, fault=fault, **shared)
     return screen.render(
         "knowledge/search.html",
         found=found,

@@ -91,5 +91,5 @@ def _found(site: Site, screen: Screen, page: str, find: Callable[[], object], **
     try:
         status, found, fault = 200, find(), None
     except InputError as error:
-        status, found, fault = 422, None, fault_of(error)
+        status, found, fault = 422, None, fault_of(screen.worded(error))
     return screen.render(template, status=status, found=found, fault=fault, names=names, **values)
