@@ -104,6 +104,27 @@ def test_a_kept_case_that_is_refused_can_be_corrected(browser, address, clinic):
     assert len(clinic.consultations()) == 1
 
 
+def test_a_case_that_cannot_go_does_not_hold_up_the_next(browser, address, clinic):
+    def answer(route):
+        if b"barley" in route.request.post_data_buffer:
+            route.fulfill(status=413, content_type="text/html", body="<h1>Too large</h1>")
+        elif b"maize" in route.request.post_data_buffer:
+            route.fulfill(status=503, json={"error": {"code": "model_unavailable", "message": "No model."}})
+        else:
+            route.continue_()
+
+    with tab(browser, address, 390) as page:
+        page.goto("/")
+        page.context.set_offline(True)
+        for count, crop in enumerate(("barley", "maize", "wheat"), 1):
+            enter(page, crop)
+            expect(page.locator("#outbox li")).to_have_count(count)
+        page.route("**/consultations", answer)
+        come_back(page)
+        expect(page.locator("#outbox li")).to_contain_text(["Send fewer photos", "Waiting", "Sent"])
+    assert [each.crop for each in clinic.consultations()] == ["wheat"]
+
+
 def test_a_kept_case_waits_for_its_own_account(browser, clinic):
     def sign_in(name):
         page.context.add_cookies(

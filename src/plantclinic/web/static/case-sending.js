@@ -71,6 +71,8 @@ async function deliver(key) {
     const fields = entry.fields.filter(([name]) => name !== "photos");
     await store.put({ ...entry, fields, state: "sent", address });
   } catch (error) {
+    // Where only the photos' model is down, a later case in words can still go.
+    if (error.code === "model_unavailable") return;
     if (isPassing(error)) throw error;
     await store.put({ ...entry, state: "refused", fault: error.message });
   }
