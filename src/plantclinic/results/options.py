@@ -25,6 +25,11 @@ class Source(Result):
 
 
 class Dose(Result):
+    """Show `as_written`. `min` and `max` are in `unit`, and of the active ingredient where `basis` says so.
+
+    A `dilution` is the parts of spray for one part of product. With both, neither may be exceeded.
+    """
+
     min: Figure | None
     max: Figure | None
     unit: str | None
@@ -50,6 +55,8 @@ class Amount(Result):
 
 
 class Mix(Result):
+    """`water_per_tank` is the level that a tank is made up to. The last may be only part filled."""
+
     product_total: Amount | None = None
     product_per_tank: Amount | None = None
     """For a full tank, or for the whole job where that is less."""
@@ -92,6 +99,12 @@ class Statement(Result):
 with warnings.catch_warnings(action="ignore", category=UserWarning):
 
     class Option(Result):
+        """Null is unknown, and never zero. `restrictions` must be checked before spraying.
+
+        The wait before harvest is `phi_days`, or else `last_stage` (BBCH), or else `phi_note`. A stage gives
+        no date, and nobody may pick before `safety.reentry_hours` are over.
+        """
+
         product: str
         registration: str | None
         other_names: list[str]

@@ -37,6 +37,13 @@ from plantclinic.web.turns import Turns
 
 MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
+_DESCRIPTION = """\
+A client that shows options must show `warnings` above them, and say that the label and local rules prevail.
+After `banned_since_then`, `corrected_since` or `diagnosed_since`, a stored option must no longer be used.
+Nor must a listed use that is `withheld`.
+
+A question's `message` may end with the command line's flags in brackets. They name the fields that answer it.
+"""
 # Given as a model, it would be listed under the media type of the route's success, such as a stream's.
 _FAILURE = {
     "description": "A failure, with a stable `code`.",
@@ -85,6 +92,7 @@ async def _with_jobs(app: FastAPI) -> AsyncIterator[None]:
 def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
     app = GuardedApp(
         title="plantclinic",
+        description=_DESCRIPTION,
         version=version("plantclinic"),
         # Both viewers of the schema load their scripts from a CDN.
         docs_url=None,
