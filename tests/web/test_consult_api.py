@@ -102,6 +102,15 @@ def test_a_grower_sees_their_own_and_a_doctor_continues_it_for_them(clinic):
     assert other.post(API, json=VIRUS, headers=KEY).json()["owner"] == "b"
 
 
+def test_a_grower_is_shown_no_free_text_of_a_similar_case(clinic, tmp_path):
+    rows = [f"tomato,dark spots on leaves,{said},copper" for said in ("late blight", "PRIVATE's blight")]
+    (tmp_path / "cases.csv").write_text("\n".join(["crop,symptoms,diagnosis,advice", *rows]))
+    clinic.cases.import_file(tmp_path / "cases.csv")
+    sent = client_as(clinic, "grower").post(API, json=BLIGHT | {"symptoms": "dark spots on leaves"})
+    assert {each["record"]["diagnosis"] for each in sent.json()["similar_cases"]} == {"late blight", None}
+    assert "private" not in sent.text.lower()
+
+
 def test_a_repeat_gives_the_first_but_another_case_never_passes_for_it(client, clinic):
     first = client.post(API, json={"crop": "tomato", "symptoms": "spots"}, headers=KEY).json()
     assert client.post(API, json={"crop": "tomato", "symptoms": "spots"}, headers=KEY).json() == first

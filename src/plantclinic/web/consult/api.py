@@ -37,7 +37,12 @@ Key = Annotated[
 
 
 class CaseDetails(Case):
-    """What is left out or null takes its default, or in a reply stays as it was."""
+    """What is left out or null takes its default, or in a reply stays as it was.
+
+    Names may be English, Chinese or French. `region` is a code such as FR: without it no pesticide is given.
+    `stage` is a BBCH code. `used` has one active for each application this season, and is empty for none.
+    `area`, `tank` and `water` need their units, as in "2 ha", "15 L" and "200 L/ha".
+    """
 
     model_config = ConfigDict(defer_build=False)
 
@@ -122,4 +127,4 @@ def _sent(
         details["used"] = applications(case.used)
     photos = files_of(case.photos) if isinstance(case, CaseWithPhotos) else []
     sending = Sending(person.name, person.only_owner, details, photos, reply, key)
-    return shown_to(person, receive(site.parts, sending))
+    return shown_to(site, person, receive(site.parts, sending))

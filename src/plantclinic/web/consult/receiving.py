@@ -12,6 +12,7 @@ from plantclinic.results.records import Record
 from plantclinic.results.similar import SimilarCase
 from plantclinic.store import consultations
 from plantclinic.store.consultations import Kept
+from plantclinic.vocabulary import Vocabulary
 from plantclinic.web.access.people import Person
 from plantclinic.web.site import Site
 
@@ -37,18 +38,24 @@ def files_of(uploads: Sequence[object]) -> list[BinaryIO]:
 def seen_by(site: Site, person: Person, consultation_id: str) -> Kept:
     """With a warning for what has been banned since."""
     stored, revision = consultations.load_kept(site.database, consultation_id, person.only_owner)
-    return Kept(shown_to(person, consultation_today(stored, site.parts)), revision)
+    return Kept(shown_to(site, person, consultation_today(stored, site.parts)), revision)
 
 
-def shown_to(person: Person, consultation: Consultation) -> Consultation:
+def shown_to(site: Site, person: Person, consultation: Consultation) -> Consultation:
     """A grower learns what similar cases had and were given, but not whose they are or what they wrote."""
     if person.is_at_least("doctor"):
         return consultation
-    return consultation.model_copy(update={"similar_cases": [*map(_anonymous, consultation.similar_cases)]})
+    cases = [_anonymous(each, site.parts.vocabulary) for each in consultation.similar_cases]
+    return consultation.model_copy(update={"similar_cases": cases})
 
 
-def _anonymous(case: SimilarCase) -> SimilarCase:
-    record = Record(id="", **case.record.model_dump(include={"crop", "diagnosis", "outcome", "actives"}))
+def _anonymous(case: SimilarCase, vocabulary: Vocabulary) -> SimilarCase:
+    """A crop or a diagnosis that is no known name is free text, and may tell whose case it was."""
+    said = case.record
+    crop = vocabulary.find_crop(said.crop) if said.crop else None
+    is_known = said.diagnosis and vocabulary.find_problem(said.diagnosis, crop)
+    names = {"crop": said.crop if crop else None, "diagnosis": said.diagnosis if is_known else None}
+    record = Record(id="", **said.model_dump(include={"outcome", "actives"}), **names)
     return case.model_copy(update={"id": "", "matched_fields": [], "matched_words": [], "record": record})
 
 
