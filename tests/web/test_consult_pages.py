@@ -160,6 +160,19 @@ def test_an_old_consultation_counts_from_today_and_says_what_is_too_late(client,
         assert "This was checked on 2025-10-01" in text
 
 
+def test_checking_again_shows_what_may_have_passed(client, clinic, stock):
+    stock(use(last_stage="60"))
+    result = clinic.consult(**BLIGHT, stage=51, flowering=False, harvest=TODAY + timedelta(days=10))
+    address, later = f"/consultations/{result.id}", TODAY + timedelta(days=30)
+    clinic._parts.today = lambda: later
+    form = filled(client.get(address), "again")
+    assert [form[name] for name in ("stage", "flowering", "harvest")] == [["51"], ["no"], ["2025-10-11"]]
+    sent = client.post(address, data=form | {"stage": "71", "harvest": ""}, headers=AS_SCRIPT)
+    assert sent.is_success, sent.text
+    again = clinic.consultation(result.id)
+    assert (len(result.options), again.options, again.day, again.case.harvest) == (1, [], later, None)
+
+
 def test_what_is_blocked_since_loses_its_dose_and_says_so_first(client, clinic, stock):
     stock(use(), use("FICTIONAL AB", actives="soufre (Sulphur) 1.0 g/L"))
     result = clinic.consult(**BLIGHT, **JOB)

@@ -32,6 +32,7 @@ _FIELDS = {
     "register_of_country": ("region",),
     "register_too_old": ("accept_old_register",),
 }
+_PASSING = ("stage", "flowering", "harvest", "used")
 _UNUSABLE = {f"photo_{flaw}" for flaw in ("tiny", "dark", "overexposed", "blurred", "unfamiliar")}
 _PLACES = {
     "banned_since_then": "forbidden",
@@ -75,6 +76,12 @@ class Showing:
         chosen = found and (found.crop, found.problem)
         others = [each for each in self.result.candidates if (each.crop, each.problem) != chosen]
         return others[: 2 if found else 4]
+
+    @property
+    def passing(self) -> list[str]:
+        """What was said of the crop on an earlier day, and must not pass unseen for today's."""
+        said = (name for name in _PASSING if getattr(self.result.case, name) is not None)
+        return [] if self.result.day == self.today else [*said]
 
     def warnings(self, place: str) -> list[Note]:
         """At one of: forbidden, doctor, diagnosis, questions (where a field settles it), options, similar."""
