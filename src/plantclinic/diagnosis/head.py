@@ -150,6 +150,11 @@ def shipped_head() -> Head:
     return load_head(SHIPPED_HEAD)
 
 
+@cache
+def shipped_card() -> HeadCard:
+    return load_card(SHIPPED_HEAD)
+
+
 def load_card(path: Path) -> HeadCard:
     with _arrays(path) as arrays:
         return _card(arrays, path)

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from plantclinic.diagnosis.head import (
-    SHIPPED_HEAD,
     ClassName,
     Floats,
     Head,
     HeadCard,
     load_card,
     load_head,
+    shipped_card,
     shipped_digest,
     shipped_head,
 )
@@ -43,7 +43,7 @@ class Library:
         return load_card(self._head_file).own_photos if self._head_file.exists() else {}
 
     def classes(self) -> list[ClassName]:
-        shipped = load_card(SHIPPED_HEAD)
+        shipped = shipped_card()
         names = shipped.names if shipped.encoder == self._encoder.identity else []
         return sorted({*names, *self.own_photos().values()})
 
