@@ -2,24 +2,27 @@
 
 python benchmarks/speed.py HOME [--only PAIR ...] [--whole]
 
-It runs on Linux, and needs the train extra, rank_bm25 and chromadb. HOME should hold the French register and
-all the fact sheets; consultations are added to it. The first run also encodes the sheets for Chroma.
+It runs on Linux, and needs the train extra, rank_bm25 and chromadb. HOME should hold the French register, the
+fact sheets and the vegetable records; consultations are added to it.
+The first run also encodes the sheets for Chroma.
 """
 
 import argparse
+import compileall
 import csv
 import json
 import os
 import random
 import sys
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import speed_sides as sides
 from speed_timing import commands_in_turns, in_turns, lots, row
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data"
 PLANTCLINIC = str(Path(sys.executable).with_name("plantclinic"))
-_WARM_UP = 3
 
 
 def sample(items, count, options):
@@ -37,9 +40,9 @@ def photos_in(part):
 
 
 def warm(options):
-    photos = sample(photos_in("dev"), 80, options)
+    photos = sample(photos_in("dev"), 60, options)
     both = [(sides.Consulting, options.home), (sides.ForwardPass,)]
-    warm_up = random.Random(0).sample(photos_in("train"), _WARM_UP)
+    warm_up = [each for kind in (DATA / "photos/train").glob("*/*") for each in sorted(kind.iterdir())[:2]]
     results = in_turns(both, warm_up, lots(photos, 5))
     top_1 = shares("top-1", results, lambda number, best: best == [photos[number].parts[-3:-1]])
     row("a warm photo consultation", *results, top_1)
@@ -49,7 +52,11 @@ def cold(options):
     photo = str(min((DATA / "photos/dev/wheat/leaf rust").iterdir()))
     ours = [PLANTCLINIC, "consult", photo, "--region", "FR", "--accept-old-register"]
     theirs = [sys.executable, "-c", sides.CLASSIFY_ONE_PHOTO, photo]
-    row("a one-off `consult`", *commands_in_turns([ours, theirs], rounds=4))
+    with TemporaryDirectory() as new:
+        in_new = ["env", f"PLANTCLINIC_HOME={new}", *ours]
+        starter, full, other = commands_in_turns([in_new, ours, theirs], rounds=3)
+    row("a one-off `consult`, with the starter formulary", starter, other)
+    row("a one-off `consult`, in the full home", full, other)
 
 
 def records(name):
@@ -62,8 +69,8 @@ def text(options):
     """The queries are answered from the records that each side has encoded. No text occurs twice."""
     import numpy as np
 
-    known = sample(records("vegetables-train.csv"), 4000, options)
-    asked = sample(records("vegetables-dev.csv"), 600, options)
+    known = sample(records("vegetables-train.csv"), 3000, options)
+    asked = sample(records("vegetables-dev.csv"), 400, options)
     both, warm_up = [(sides.Encoding,), (sides.SentenceTransformers,)], [["a leaf"], ["a", "spotted leaf"]]
     in_bulk = [[lot] for lot in lots([text for text, _ in known], 1000) if len(lot) == 1000]
     results = in_turns(both, warm_up, in_bulk + lots([[text] for text, _ in asked], 50))
@@ -105,7 +112,7 @@ def usage(options):
     row("`--help`", *commands_in_turns([[PLANTCLINIC, "--help"]], rounds=10))
 
 
-PAIRS = {"warm": warm, "cold": cold, "text": text, "search": search, "help": usage}
+PAIRS = {"help": usage, "cold": cold, "warm": warm, "text": text, "search": search}
 
 
 def main():
@@ -118,6 +125,8 @@ def main():
     sys.path += filter(None, [options.packages])
     os.environ |= {"PLANTCLINIC_HOME": str(options.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
     os.environ |= {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "ORT_DISABLE_TELEMETRY": "1"}
+    # pip does this at an install. From a checkout, a command could otherwise compile its source each time.
+    compileall.compile_dir(Path(find_spec("plantclinic").origin).parent, quiet=1)
     print("| work | plantclinic | the other | times faster | in CPU time | peak MB | accuracy |")
     print("| --- " * 7 + "|")
     for name in options.only:

@@ -66,7 +66,7 @@ def commands_in_turns(commands, rounds):
 
 
 def row(title, ours, theirs=None, accuracy=""):
-    cells = [title, _seconds(ours.wall), "", "", "", f"{ours.peak_mb:,.0f}", accuracy]
+    cells = [title, _seconds(ours.wall), "", "", _seconds(ours.cpu), f"{ours.peak_mb:,.0f}", accuracy]
     if theirs:
         ratios = (_ratio(theirs.wall, ours.wall), _ratio(theirs.cpu, ours.cpu))
         cells[2:6] = _seconds(theirs.wall), *ratios, f"{ours.peak_mb:,.0f} / {theirs.peak_mb:,.0f}"

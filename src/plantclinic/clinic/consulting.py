@@ -33,6 +33,8 @@ def consult(
         from plantclinic.consultation.state import State, Tools
 
         dialect, profiles = parts.dialect, parts.profiles
+        with parts.database.reading() as connection:
+            cases = parts.case_index if records.last_change(connection) else None
     own_crops = {crop for crop, _ in parts.classifier.classes()} if photos or opening.photos else set()
     situation, seen = parts.situation(case, own_crops), None if local else opening.model_opinion
     state = State(case, situation, photos, opening.account, opening.photo_assessment, seen)
@@ -42,7 +44,7 @@ def consult(
             profiles=profiles,
             classifier=parts.classifier,
             matcher=parts.matcher,
-            cases=parts.case_index if records.last_change(connection) else None,
+            cases=cases,
             shelf=Shelf(connection, dialect),
             wording=Wording(case.lang),
             max_age_years=parts.settings.register_max_age_years,
