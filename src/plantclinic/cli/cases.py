@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.consultations import Setting
+from plantclinic.cli.case_flags import Setting
 from plantclinic.cli.layout import grid, plain_table
 from plantclinic.cli.session import (
     AsJson,
@@ -76,7 +76,7 @@ def similar(
     region: Annotated[str | None, Option(help="As the records name it.")] = None,
     district: Text = None,
     field_distribution: Text = None,
-    setting: Annotated[Setting | None, Option(case_sensitive=False)] = None,
+    setting: Setting = None,
     problem: Annotated[str | None, Option(help="The problem, if you know it.")] = None,
     register: Annotated[
         str | None,

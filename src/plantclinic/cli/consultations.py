@@ -1,15 +1,14 @@
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from plantclinic.cli import case_flags
 from plantclinic.cli.layout import plain_table
 from plantclinic.cli.session import AsJson, console, open_clinic, print_json, read_date, report_error
 from plantclinic.cli.sheet import Sheet
 from plantclinic.errors import PhotoError
-from plantclinic.results.case import DEFAULT_LIMIT, applications
 from plantclinic.results.consultation import Consultation
 
 if TYPE_CHECKING:
@@ -17,16 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 Details = Annotated[bool, Option("--details", help="Also print rejected uses, sources and the trace.")]
-
-
-class Setting(StrEnum):
-    field = "field"
-    greenhouse = "greenhouse"
-
-
-class User(StrEnum):
-    professional = "professional"
-    amateur = "amateur"
 
 
 @app.command()
@@ -44,28 +33,22 @@ def consult(
     district: str | None = None,
     onset: Annotated[str | None, Option(metavar="DATE", help="When it was first seen.")] = None,
     problem: Annotated[str | None, Option(help="The problem, if you know it. Skips diagnosis.")] = None,
-    region: Annotated[str | None, Option(metavar="XX", help="Whose register applies, such as FR.")] = None,
-    stage: Annotated[int | None, Option(metavar="BBCH", help="Growth stage, 0 to 99.")] = None,
-    harvest: Annotated[str | None, Option(metavar="DATE", help="The next harvest, as YYYY-MM-DD.")] = None,
-    setting: Annotated[Setting | None, Option(case_sensitive=False)] = None,
-    user: Annotated[User | None, Option(case_sensitive=False)] = None,
-    flowering: Annotated[bool | None, Option("--flowering/--not-flowering")] = None,
-    used: Annotated[
-        list[str] | None, Option(metavar="ACTIVE", help='Once for each application this season, or "none".')
-    ] = None,
+    region: case_flags.Region = None,
+    stage: case_flags.Stage = None,
+    harvest: case_flags.Harvest = None,
+    setting: case_flags.Setting = None,
+    user: case_flags.User = None,
+    flowering: case_flags.Flowering = None,
+    used: case_flags.Used = None,
     area: Annotated[str | None, Option(help='Such as "2 ha", "20 m2", "5 acres" or "3 亩".')] = None,
     tank: Annotated[str | None, Option(help='Such as "15 L".')] = None,
     water: Annotated[str | None, Option(help='Such as "200 L/ha".')] = None,
-    limit: Annotated[
-        int | None, Option(metavar="N", help=f"The most options to give; {DEFAULT_LIMIT} by default.")
-    ] = None,
+    limit: case_flags.Limit = None,
     lang: Annotated[
         str | None,
         Option(metavar="en|zh|fr", help="Language of the result; by default that of the symptoms."),
     ] = None,
-    accept_old_register: Annotated[
-        bool, Option("--accept-old-register", help="Prescribe from a register past the age limit.")
-    ] = False,
+    accept_old_register: case_flags.AcceptOldRegister = False,
     local: Annotated[bool, Option("--local", help="Ask no language or vision model.")] = False,
     each: Annotated[bool, Option("--each", help="Take each photo as its own case.")] = False,
     details: Details = False,
@@ -85,19 +68,13 @@ def consult(
             "district": district,
             "onset": read_date(onset, "onset"),
             "problem": problem,
-            "region": region,
-            "stage": stage,
-            "harvest": read_date(harvest, "harvest"),
-            "setting": setting and setting.value,
-            "user": user and user.value,
-            "flowering": flowering,
-            "used": applications(used),
+            **case_flags.as_fields(
+                region, stage, harvest, setting, user, flowering, used, limit, accept_old_register
+            ),
             "area": area,
             "tank": tank,
             "water": water,
-            "limit": limit,
             "lang": lang and lang.lower(),
-            "accept_old_register": accept_old_register or None,
             "local": local,
         }
         case = {name: value for name, value in case.items() if value is not None}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.consultations import Setting, User
+from plantclinic.cli import case_flags
 from plantclinic.cli.layout import grid, plain_table
 from plantclinic.cli.session import (
     AsJson,
@@ -14,9 +14,7 @@ from plantclinic.cli.session import (
     print_json,
     print_warnings,
     printable,
-    read_date,
 )
-from plantclinic.results.case import applications
 from plantclinic.results.photo_scores import PhotoEvaluation
 
 evaluate_app = typer.Typer()
@@ -84,7 +82,7 @@ def photos(
 @evaluate_app.command()
 def prescriptions(
     folder: Folder = None,
-    region: Annotated[str | None, Option(metavar="XX", help="Whose register applies, such as FR.")] = None,
+    region: case_flags.Region = None,
     register: Annotated[
         Path | None, Option(metavar="FILE", help="The register's own file, to judge against.")
     ] = None,
@@ -92,14 +90,14 @@ def prescriptions(
     ratings: Annotated[
         Path | None, Option(metavar="FOLDER", help="Score the run of --sheets by its filled sheets.")
     ] = None,
-    stage: Annotated[int | None, Option(metavar="BBCH", help="Said with every photo, as in consult.")] = None,
-    harvest: Annotated[str | None, Option(metavar="DATE")] = None,
-    setting: Annotated[Setting | None, Option(case_sensitive=False)] = None,
-    user: Annotated[User | None, Option(case_sensitive=False)] = None,
-    flowering: Annotated[bool | None, Option("--flowering/--not-flowering")] = None,
-    used: Annotated[list[str] | None, Option(metavar="ACTIVE")] = None,
-    limit: Annotated[int | None, Option(metavar="N", help="The most options to give and judge.")] = None,
-    accept_old_register: Annotated[bool, Option("--accept-old-register")] = False,
+    stage: case_flags.Stage = None,
+    harvest: case_flags.Harvest = None,
+    setting: case_flags.Setting = None,
+    user: case_flags.User = None,
+    flowering: case_flags.Flowering = None,
+    used: case_flags.Used = None,
+    limit: case_flags.Limit = None,
+    accept_old_register: case_flags.AcceptOldRegister = False,
     crop: Crop = None,
     other: Other = None,
     system: System = None,
@@ -110,23 +108,20 @@ def prescriptions(
     report: Report = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score the pesticides, doses and pre-harvest intervals that follow from labelled photos."""
+    """Score the pesticides, doses and pre-harvest intervals that follow from labelled photos.
+
+    The details of the case are said with every photo, as in consult.
+    """
     if ratings is None and not (region and (folder or other)):
         raise typer.BadParameter("Give a folder of labelled photos and --region, or --ratings.")
     with open_clinic(as_json) as clinic:
         options = {
-            "region": region,
+            **case_flags.as_fields(
+                region, stage, harvest, setting, user, flowering, used, limit, accept_old_register
+            ),
             "register": register,
             "sheets": sheets,
             "ratings": ratings,
-            "stage": stage,
-            "harvest": read_date(harvest, "harvest"),
-            "setting": setting and setting.value,
-            "user": user and user.value,
-            "flowering": flowering,
-            "used": applications(used),
-            "limit": limit,
-            "accept_old_register": accept_old_register or None,
             "crop": crop,
             "other": other or None,
             "systems": system or None,
