@@ -16,7 +16,9 @@ from plantclinic.cli.session import (
     Lang,
     console,
     open_clinic,
+    print_indexed,
     print_json,
+    print_outcome,
     print_warnings,
     printable,
     read_date,
@@ -148,7 +150,7 @@ def withdraw(consultation_id: Annotated[str, Argument(metavar="ID")], as_json: A
     """Take a confirmed consultation out of the records."""
     with open_clinic(as_json) as clinic:
         clinic.cases.withdraw(consultation_id)
-    _report({"withdrawn": consultation_id}, f"{consultation_id} is no longer a record.", as_json)
+    print_outcome({"withdrawn": consultation_id}, f"{consultation_id} is no longer a record.", as_json)
 
 
 @app.command()
@@ -175,7 +177,7 @@ def remove(source_id: Annotated[int, Argument(metavar="ID")], as_json: AsJson = 
     """Delete the records that one import added."""
     with open_clinic(as_json) as clinic:
         source = clinic.cases.remove(source_id)
-    _report({"removed": source}, f"Removed the {source.records:,} records of {source.name}.", as_json)
+    print_outcome({"removed": source}, f"Removed the {source.records:,} records of {source.name}.", as_json)
 
 
 @app.command()
@@ -187,7 +189,7 @@ def export(
     """Write every record to a table."""
     with open_clinic(as_json) as clinic:
         count = clinic.cases.export(file, private=private)
-    _report({"exported": count}, f"Wrote {count:,} records to {file}.", as_json)
+    print_outcome({"exported": count}, f"Wrote {count:,} records to {file}.", as_json)
 
 
 @app.command()
@@ -198,15 +200,7 @@ def index(
     """Finish the index, after an interrupted import."""
     with open_clinic(as_json) as clinic:
         warnings = clinic.cases.index(rebuild=rebuild)
-    print_warnings(warnings)
-    _report({"warnings": warnings}, "The records are indexed.", as_json)
-
-
-def _report(result: dict[str, object], sentence: str, as_json: bool) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        typer.echo(printable(sentence))
+    print_indexed(warnings, "The records are indexed.", as_json)
 
 
 def _print_import(report: RecordImport, every_skipped: bool) -> None:

@@ -5,7 +5,15 @@ import typer
 from typer import Argument, Option
 
 from plantclinic.cli.layout import plain_table
-from plantclinic.cli.session import AsJson, console, open_clinic, print_json, print_warnings, printable
+from plantclinic.cli.session import (
+    AsJson,
+    console,
+    open_clinic,
+    print_json,
+    print_outcome,
+    print_warnings,
+    printable,
+)
 from plantclinic.results.entities import Architecture, EntityScores, TaggedText, TaggerInfo
 
 app = typer.Typer(help="Find the names of pests, diseases, plants and places in text.", no_args_is_help=True)
@@ -115,10 +123,7 @@ def remove(as_json: AsJson = False) -> None:
     """Delete the trained tagger, and its copy of the training texts."""
     with open_clinic(as_json) as clinic:
         removed = clinic.entities.remove()
-    if as_json:
-        print_json({"removed": removed})
-    else:
-        typer.echo("The tagger is removed." if removed else _UNTRAINED)
+    print_outcome({"removed": removed}, "The tagger is removed." if removed else _UNTRAINED, as_json)
 
 
 @evaluate_app.command()

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plantclinic.cli.session import AsJson, Bars, print_json, print_warnings, printable, report_error
+from plantclinic.cli.session import (
+    AsJson,
+    Bars,
+    print_json,
+    print_outcome,
+    print_warnings,
+    printable,
+    report_error,
+)
 from plantclinic.errors import InputError, PlantClinicError
 
 if TYPE_CHECKING:
@@ -92,8 +100,7 @@ def _held(manifest: "Manifest") -> str:
 
 
 def _tell(manifest: "Manifest", as_json: bool, message: str) -> None:
-    if as_json:
-        rows = {name: table.rows for name, table in manifest.tables.items()}
-        print_json({"made": manifest.made.isoformat(), "rows": rows, "files": len(manifest.files)})
-    else:
-        typer.echo(printable(message))
+    rows = {name: table.rows for name, table in manifest.tables.items()}
+    print_outcome(
+        {"made": manifest.made.isoformat(), "rows": rows, "files": len(manifest.files)}, message, as_json
+    )

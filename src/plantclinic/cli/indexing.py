@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.session import AsJson, open_clinic, print_json, print_warnings
+from plantclinic.cli.session import AsJson, open_clinic, print_indexed
 
 app = typer.Typer()
 
@@ -22,8 +22,4 @@ def index(
     """Bring the indexes up to date, locally or on Milvus, or make them anew."""
     with open_clinic(as_json) as clinic:
         warnings = clinic.index(*names or (), rebuild=rebuild)
-    print_warnings(warnings)
-    if as_json:
-        print_json({"warnings": warnings})
-    elif not warnings:
-        typer.echo("The indexes are up to date.")
+    print_indexed(warnings, "The indexes are up to date.", as_json)

@@ -11,6 +11,7 @@ from plantclinic.cli.session import (
     Kind,
     console,
     open_clinic,
+    print_indexed,
     print_json,
     print_warnings,
     printable,
@@ -131,11 +132,7 @@ def index(
     """Finish the graph and the search index, as after a new tagger or encoder."""
     with open_clinic(as_json) as clinic:
         warnings = clinic.knowledge.index(rebuild=rebuild)
-    print_warnings(warnings)
-    if as_json:
-        print_json({"warnings": warnings})
-    elif not warnings:
-        typer.echo("The graph and the search index are up to date.")
+    print_indexed(warnings, "The graph and the search index are up to date.", as_json)
 
 
 def _print_faults(report: DocumentImport) -> None:

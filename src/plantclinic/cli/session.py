@@ -117,6 +117,20 @@ def print_warnings(warnings: list[Note]) -> None:
         typer.echo(f"Warning: {printable(warning.message)}", err=True)
 
 
+def print_outcome(result: BaseModel | Mapping[str, object], sentence: str, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        typer.echo(printable(sentence))
+
+
+def print_indexed(warnings: list[Note], sentence: str, as_json: bool) -> None:
+    """`sentence` says that all is done, so a warning takes its place."""
+    print_warnings(warnings)
+    if as_json or not warnings:
+        print_outcome({"warnings": warnings}, sentence, as_json)
+
+
 def read_date(text: str | None, option: str) -> date | None:
     """In any usual spelling; never a guess between day and month, or at a century."""
     from plantclinic.readers.dates import parse_date

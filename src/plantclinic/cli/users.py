@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from plantclinic.cli.layout import plain_table
-from plantclinic.cli.session import AsJson, console, open_clinic, print_json, printable
+from plantclinic.cli.session import AsJson, console, open_clinic, print_json, print_outcome
 from plantclinic.errors import InputError
 
 if TYPE_CHECKING:
@@ -94,10 +94,7 @@ def token(
         parts = clinic._parts
         keyring = Keyring(parts.database, parts.settings.session_days)
         made = keyring.add_token(users.find(parts.database, name).name, label)
-    if as_json:
-        print_json(made)
-    else:
-        typer.echo(made.token)
+    print_outcome(made, made.token, as_json)
 
 
 def _password() -> str:
@@ -122,7 +119,6 @@ def _change(name: str, as_json: bool, **changes: Any) -> None:
 
 
 def _print(user: "User", as_json: bool) -> None:
-    if as_json:
-        print_json(user)
-    else:
-        typer.echo(printable(f"{user.name}: {user.role}, {'disabled' if user.disabled else 'can sign in'}."))
+    print_outcome(
+        user, f"{user.name}: {user.role}, {'disabled' if user.disabled else 'can sign in'}.", as_json
+    )
