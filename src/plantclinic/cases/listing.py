@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from sqlalchemy import Connection
 
+from plantclinic.batches import batched
 from plantclinic.cases.labels import Labels
 from plantclinic.cases.standards import Standards
 from plantclinic.results.consultation import Consultation
@@ -66,8 +67,8 @@ class Lister:
             # Fewer than before: the database was put back from a backup.
             after = self._consultations_seen if self._consultations_seen <= last else 0
             stale = store.stale_consultations(connection, self._recipe, after) if after < last else []
-        for start in range(0, len(stale), _CONSULTATIONS_AT_ONCE):
-            self._add_consultations(stale[start : start + _CONSULTATIONS_AT_ONCE])
+        for some in batched(stale, _CONSULTATIONS_AT_ONCE):
+            self._add_consultations(some)
         self._consultations_seen = last
 
     def _stale_batches(self) -> list[int]:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, Connection, Engine, Row, Text, cast, func, select, true, tuple_
 
+from plantclinic.batches import batched
 from plantclinic.formulary.bans.book import BanBook
 from plantclinic.formulary.entries import Stored
 from plantclinic.formulary.ephy.dialect import Dialect
@@ -90,7 +91,11 @@ class Shelf:
 
     def by_id(self, ids: Collection[int]) -> dict[int, Entry]:
         """From every source in force, in any region."""
-        return {entry.id: entry for batch in _batches(ids) for entry in self._anywhere(uses.c.id.in_(batch))}
+        return {
+            entry.id: entry
+            for batch in batched(sorted(ids), _IDS_AT_ONCE)
+            for entry in self._anywhere(uses.c.id.in_(batch))
+        }
 
     def by_key(self, keys: Collection[str]) -> list[Entry]:
         return list(self._anywhere(uses.c.key.in_(keys)))
@@ -144,15 +149,10 @@ class Shelf:
         """By registration number. They are most of what a consultation reads, so each is fetched once."""
         known = self._products[register.id]
         query = select(products.c.registration, cast(products.c.statements, Text))
-        for batch in _batches(numbers - known.keys()):
+        for batch in batched(sorted(numbers - known.keys()), _IDS_AT_ONCE):
             wanted = (products.c.register_id == register.id) & products.c.registration.in_(batch)
             known |= dict.fromkeys(batch) | dict(self._connection.execute(query.where(wanted)).all())
         return known
-
-
-def _batches(values: Collection[Any]) -> Iterator[list[Any]]:
-    ordered = sorted(values)
-    return (ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE))
 
 
 def _register(row: Row[Any]) -> Register:

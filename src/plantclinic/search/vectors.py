@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from plantclinic.batches import batched
 from plantclinic.errors import StoreError
 from plantclinic.models.text_encoder import TextEncoder
 from plantclinic.progress import Progress, silent
@@ -38,7 +39,7 @@ class VectorStore:
         """The last first, as those are the ones that an unfinished job has left."""
 
         def absent(connection: sqlite3.Connection) -> Iterator[str]:
-            for chunk in _chunks(texts[::-1]):
+            for chunk in batched(texts[::-1], _CHUNK):
                 found = _stored(connection, chunk)
                 yield from (text for text in chunk if _digest(text) not in found)
 
@@ -64,7 +65,7 @@ class VectorStore:
     def _made(
         self, connection: sqlite3.Connection, texts: Sequence[str], progress: Progress
     ) -> Iterator[list[bytes]]:
-        for number, chunk in enumerate(_chunks(texts)):
+        for number, chunk in enumerate(batched(texts, _CHUNK)):
             found = _stored(connection, chunk)
             if missing := [text for text in chunk if _digest(text) not in found]:
                 progress(_STEP, number * _CHUNK, len(texts))
@@ -109,10 +110,6 @@ def _stored(connection: sqlite3.Connection, texts: Sequence[str]) -> dict[bytes,
             digest: vector for (digest, vector), whole in zip(found.items(), is_unit, strict=True) if whole
         }
     return {}
-
-
-def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
 
 
 def _digest(text: str) -> bytes:

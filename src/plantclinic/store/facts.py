@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
+from plantclinic.batches import batched
 from plantclinic.results.graph import Extractor, Relation
 from plantclinic.store.documents import last_change, starter_versions
 from plantclinic.store.tables import documents, entity_names, extractions, facts
@@ -118,10 +119,8 @@ def _among(
     values: Collection[Any],
     *also: ColumnElement[bool],
 ) -> Iterator[Any]:
-    listed = sorted(values)
-    for first in range(0, len(listed), _MOST_VALUES):
-        chosen = table.c[column].in_(listed[first : first + _MOST_VALUES])
-        query = _visible(table, columns, chosen, *also)
+    for some in batched(sorted(values), _MOST_VALUES):
+        query = _visible(table, columns, table.c[column].in_(some), *also)
         if column != "role":
             query = query.order_by(None).order_by(table.c[column], *table.primary_key)
         yield from connection.execute(query).all()

@@ -1,11 +1,11 @@
 """Whole tables, out of one database and into another. It serves any table, of any version of the schema."""
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from sqlalchemy import JSON, Connection, LargeBinary, Table, column, delete, func, insert, select, table
 
+from plantclinic.batches import batched
 from plantclinic.progress import Progress
 from plantclinic.store.backends.base import Backend
 
@@ -59,9 +59,9 @@ def write_rows(
         each.name: JSON(none_as_null=True) if isinstance(each.type, JSON) else each.type for each in target.c
     }
     statement = insert(table(target.name, *(column(name, kind) for name, kind in types.items())))
-    nulls, pending = dict.fromkeys(types), iter(rows)
+    nulls = dict.fromkeys(types)
     connection.execute(delete(target))  # What a migration may have put there.
-    while batch := [*islice(pending, _batch_size(target))]:
+    for batch in batched(rows, _batch_size(target)):
         connection.execute(statement, [nulls | _with_json_null(row) for row in batch])
     key = target.autoincrement_column
     if key is not None and (last := max(last, connection.scalar(select(func.max(key))) or 0)):

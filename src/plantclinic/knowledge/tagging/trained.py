@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from plantclinic.batches import batched
 from plantclinic.errors import ModelError
 from plantclinic.knowledge.tagging.sentences import Window, windows
 from plantclinic.knowledge.tagging.shelf import Manifest, TaggerShelf, identity_of
@@ -36,7 +36,7 @@ class TrainedTagger:
         pending = (
             (tags, window) for tags, text in zip(found, texts, strict=True) for window in windows(text)
         )
-        while batch := [*islice(pending, _WINDOWS_AT_ONCE)]:
+        for batch in batched(pending, _WINDOWS_AT_ONCE):
             names, model = self._load()
             labelled = model.label([names.hinted(window.words) for _, window in batch])
             for (tags, window), labels in zip(batch, labelled, strict=True):

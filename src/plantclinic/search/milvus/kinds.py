@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
 
+from plantclinic.batches import batched
 from plantclinic.search.arrays import Floats
 
 MOST_TOKENS = 7000
@@ -65,6 +65,4 @@ class Bm25:
 
 def as_texts(tokens: Iterable[int]) -> Iterator[str]:
     """Our own tokens, as words that any analyser leaves whole. Very many make several texts."""
-    remaining = iter(tokens)
-    while text := " ".join(f"{token:x}" for token in islice(remaining, MOST_TOKENS)):
-        yield text
+    return (" ".join(f"{token:x}" for token in some) for some in batched(tokens, MOST_TOKENS))

@@ -6,14 +6,15 @@ been followed: so every process knows it, and it is lost only with the rows that
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table
 
+from plantclinic.batches import batched
 from plantclinic.search.arrays import Floats
 from plantclinic.search.milvus.kinds import Bm25, Dense
 from plantclinic.search.milvus.server import Milvus
@@ -25,7 +26,6 @@ _FIELDS: tuple[Field, ...] = ("owner", "key", "tag")
 _MARKER = 0
 _ROWS_AT_ONCE = 500
 _FLUSHED_AFTER = 1000
-Item = TypeVar("Item")
 
 
 class Row(NamedTuple):
@@ -88,9 +88,9 @@ class Mirror:
             return
         with self._milvus.database.reading() as connection:
             gone, rows = changes(connection, found.sequence)
-        batches = _some_at_a_time(rows)
+        batches = batched(rows, _ROWS_AT_ONCE)
         if found != START:
-            for some in _some_at_a_time(gone):
+            for some in batched(gone, _ROWS_AT_ONCE):
                 self._milvus.write("delete", self.name, filter=str(Among("owner", some)))
         else:
             self._drop()
@@ -170,9 +170,3 @@ def _hits(found: Sequence[Any], kind: Dense | Bm25) -> Hits:
     )
     owners, keys, tags = numbers.T
     return Hits(owners, keys, tags, np.array([kind.score(hit["distance"]) for hit in found], np.float32))
-
-
-def _some_at_a_time(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while some := [*islice(remaining, _ROWS_AT_ONCE)]:
-        yield some
