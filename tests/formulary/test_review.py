@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 import plantclinic
 from plantclinic import InputError, NotFoundError
 from plantclinic.cli import app
+from plantclinic.clinic.checkup import dates
+from plantclinic.settings import Settings
 
 GUIDE = """# Late blight of tomato
 
@@ -96,6 +98,14 @@ def test_an_old_guide_is_as_stale_as_an_old_register(clinic, add):
     approved(clinic)
     assert consult(clinic).reason == "register_too_old"
     assert consult(clinic, accept_old_register=True).options
+
+
+def test_doctor_forgets_a_date_that_was_corrected(clinic, add):
+    for day, status in (TODAY - timedelta(days=5 * 365), "failed"), (TODAY, "ok"):
+        add(day=day)
+        build(clinic)
+        found = dates.registers(Settings(), TODAY)
+        assert [each.status for each in found if each.name == REGION] == [status]
 
 
 def test_a_blocked_entry_is_not_approved_nor_any_beside_it(clinic, table):

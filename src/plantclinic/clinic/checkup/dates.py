@@ -24,7 +24,9 @@ def registers(settings: Settings, today: date) -> Iterator[Finding]:
     with closing(Database(settings.home, settings.database_url)) as database:
         install_starter(database)
         with database.reading() as connection:
-            found = Shelf(connection, Dialect(vocabulary, LabelTable.load(None, vocabulary))).sources()
+            shelf = Shelf(connection, Dialect(vocabulary, LabelTable.load(None, vocabulary)))
+            # Entries that are built again leave the heading of a document's earlier date empty.
+            found = [each for each in shelf.sources() if not each.of_documents or shelf.labels(each)]
     for edition in (each.edition for each in found):
         if ageing.older_than(edition, 12 * years, today):
             yield Finding(edition.region, "failed", ageing.too_old(edition, years, Wording()).message)
