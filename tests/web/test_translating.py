@@ -43,3 +43,8 @@ def test_a_listing_refuses_in_french_and_the_api_in_english(client):
     asked = "?region=FR&crop=tomatte&lang=fr"
     assert "Vouliez-vous dire « tomate » ?" in text_of(client.get(f"/formulary{asked}"))
     assert "is not a known crop" in client.get(f"/api/v1/uses{asked}").json()["error"]["message"]
+
+
+def test_a_clinic_without_records_names_no_command(client):
+    page = text_of(client.get("/records/similar?symptoms=spots"))
+    assert ("no case records yet" in page, "plantclinic" in page) == (True, False)
