@@ -1,6 +1,7 @@
 """Places in a log of changes, from which an index catches up."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, select
 
@@ -15,11 +16,15 @@ START = Position()
 
 
 def latest(connection: Connection, log: Table) -> Position:
-    last = select(log.c.sequence, log.c.mark).order_by(log.c.sequence.desc()).limit(1)
-    return Position(*connection.execute(last).first() or START)
+    return Position(*connection.execute(_last_of(log)).first() or START)
 
 
 def has_passed(connection: Connection, log: Table, position: Position) -> bool:
     """Whether an index that stands there can catch up, or was made from another history."""
     mark = select(log.c.mark).where(log.c.sequence == position.sequence)
     return position == START or connection.scalar(mark) == position.mark
+
+
+@cache
+def _last_of(log: Table) -> Any:
+    return select(log.c.sequence, log.c.mark).order_by(log.c.sequence.desc()).limit(1)

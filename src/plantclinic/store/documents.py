@@ -10,7 +10,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
+from sqlalchemy import Connection, Table, bindparam, func, select
 
 from plantclinic.results.documents import STARTER, Chunk, Document, FullDocument
 from plantclinic.store.tables import (
@@ -25,6 +25,7 @@ from plantclinic.store.tables import (
 _DESCRIBING = [documents.c[name] for name in Document.model_fields if name != "origin"]
 # Worded so, SQLite does not take the index of states, which nearly all rows match, in place of that of ids.
 _ACTIVE = documents.c.active.is_not(False)
+_LAST_CHANGE = select(func.max(document_changes.c.sequence))
 
 
 class Passage(NamedTuple):
@@ -111,7 +112,7 @@ def starter_versions(connection: Connection) -> set[int]:
 
 
 def last_change(connection: Connection) -> int:
-    return connection.scalar(select(func.max(document_changes.c.sequence))) or 0
+    return connection.scalar(_LAST_CHANGE) or 0
 
 
 def versions_changed(connection: Connection, since: int) -> set[int]:
@@ -127,15 +128,16 @@ def count_changed(connection: Connection, since: int, most: int) -> int:
 
 def passages_changed(connection: Connection, since: int) -> Iterator[Passage]:
     """Of the versions that appeared and are still there."""
-    return _passages(connection, chunks.c.version.in_(_changed(since)))
+    changed = _chunks_in_order().where(chunks.c.version.in_(_changed(since)))
+    return _passages(connection, changed)
 
 
 def passages(connection: Connection, chunk_ids: Collection[int]) -> dict[int, Passage]:
-    return {passage.id: passage for passage in _passages(connection, chunks.c.id.in_(chunk_ids))}
+    return {passage.id: passage for passage in _passages(connection, _chunks_by_id(), ids=[*chunk_ids])}
 
 
-def _passages(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Passage]:
-    rows = connection.execute(_chunks_in_order().where(chosen)).mappings()
+def _passages(connection: Connection, query: Any, **values: object) -> Iterator[Passage]:
+    rows = connection.execute(query, values).mappings()
     for version, group in groupby(rows, lambda row: row["version"]):
         if found := connection.execute(_with_text(), {"version": version}).mappings().first():
             document, text = Document.model_validate(dict(found)), found["text"]
@@ -155,6 +157,11 @@ def _chunks_in_order() -> Any:
     return (
         select(chunks, sections.c.headings, sections.c.field).join(sections, in_section).order_by(chunks.c.id)
     )
+
+
+@cache
+def _chunks_by_id() -> Any:
+    return _chunks_in_order().where(chunks.c.id.in_(bindparam("ids")))
 
 
 @cache

@@ -4,9 +4,10 @@ An entity is `type:key`, as one document alone identifies it. Entities are merge
 """
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 
 from plantclinic.batches import batched
 from plantclinic.results.graph import Extractor, Relation
@@ -18,6 +19,7 @@ Role = Literal["title", "alias", "translation", "scientific", "short", "mention"
 """A title is what its document is about. A short name leaves out the host."""
 _MOST_VALUES = 5000
 _CITED = ("id", "title", "url", "kind", "date", "text")
+_LAST_EXTRACTION = select(func.max(extractions.c.id))
 
 
 class StoredFact(NamedTuple):
@@ -46,7 +48,7 @@ class StoredName(NamedTuple):
 
 def stamp(connection: Connection) -> tuple[int, int]:
     """Changes whenever the graph does."""
-    return last_change(connection), connection.scalar(select(func.max(extractions.c.id))) or 0
+    return last_change(connection), connection.scalar(_LAST_EXTRACTION) or 0
 
 
 def facts_where(connection: Connection, column: str, values: Collection[Any]) -> list[StoredFact]:
@@ -77,6 +79,8 @@ def places(connection: Connection, entities: Collection[str]) -> set[tuple[int, 
 
 def subjects_of(connection: Connection, problems: Collection[str], plants: Collection[str]) -> set[str]:
     """Those of the problems that damage one of the plants."""
+    if not problems:
+        return set()
     chosen = facts.c.subject.in_(problems), facts.c.relation == "damages"
     rows = connection.execute(_visible(facts, ("subject", "object"), *chosen))
     return {problem for problem, plant in rows if plant in plants}
@@ -114,16 +118,22 @@ def cited(connection: Connection, versions: Collection[int]) -> dict[int, dict[s
 def _among(
     connection: Connection,
     table: Table,
-    columns: Collection[str],
+    columns: tuple[str, ...],
     column: str,
     values: Collection[Any],
     *also: ColumnElement[bool],
 ) -> Iterator[Any]:
+    query = _with_values(table, columns, column)
+    query = query.where(*also) if also else query
     for some in batched(sorted(values), _MOST_VALUES):
-        query = _visible(table, columns, table.c[column].in_(some), *also)
-        if column != "role":
-            query = query.order_by(None).order_by(table.c[column], *table.primary_key)
-        yield from connection.execute(query).all()
+        yield from connection.execute(query, {"values": some}).all()
+
+
+@cache
+def _with_values(table: Table, columns: tuple[str, ...], column: str) -> Any:
+    """Building a statement takes longer than running it, and a search runs several."""
+    query = _visible(table, columns, table.c[column].in_(bindparam("values")))
+    return query if column == "role" else query.order_by(None).order_by(table.c[column], *table.primary_key)
 
 
 def _visible(table: Table, columns: Collection[str], *chosen: ColumnElement[bool]) -> Any:

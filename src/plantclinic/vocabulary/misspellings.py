@@ -18,7 +18,7 @@ _SAME_SOUNDS = tuple(
         ("x", "ks"),
         ("w", "v"),
         ("y|ee", "i"),
-        (r"(.)\1+", r"\1"),
+        (r"(.)(?=\1)", ""),
         ("(?<=[^aeiou])e$", ""),
     )
 )
@@ -67,6 +67,7 @@ class Speller(Generic[T]):
         for name, heard in zip(self._names, self._sounds, strict=True):
             if spellings[name].tolerance >= 0:
                 self._by_opening[_opening(heard)].append(heard)
+        self._within_reach = lru_cache(1 << 11)(self._sounds_within_reach)
         self._beginnings = {
             start for sounds in self._by_opening.values() for heard in sounds for start in _beginnings(heard)
         }
@@ -98,9 +99,12 @@ class Speller(Generic[T]):
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        sounds = self._by_opening.get(_opening(heard), ())
         edits = min(_MOST_EDITS, len(heard) // 3)
+        sounds = self._within_reach(_opening(heard), len(heard), edits)
         return process.extractOne(heard, sounds, scorer=OSA.distance, score_cutoff=edits) is not None
+
+    def _sounds_within_reach(self, opening: str, length: int, edits: int) -> list[str]:
+        return [heard for heard in {*self._by_opening.get(opening, ())} if abs(len(heard) - length) <= edits]
 
     def _nearest(self, heard: str) -> list[Guess[T]]:
         from rapidfuzz import process

@@ -1,5 +1,6 @@
 """Finds listed names in a text, the longest first, in time that is linear in the text."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Generic, TypeVar
 
@@ -15,10 +16,13 @@ def runs(flat_text: str) -> list[tuple[int, int, str, bool]]:
     found, last = [], -_LONGEST_GAP - 1
     for token in TOKEN.finditer(flat_text):
         start, end = token.span()
-        joined = start == last or (start - last <= _LONGEST_GAP and not flat_text[last:start].strip(_GAP))
-        found.append((start, end, stem(token[0]), joined))
+        found.append((start, end, stem(token[0]), _is_joined(flat_text, last, start)))
         last = end
     return found
+
+
+def _is_joined(flat_text: str, last: int, start: int) -> bool:
+    return start == last or (start - last <= _LONGEST_GAP and not flat_text[last:start].strip(_GAP))
 
 
 class Lexicon(Generic[T]):
@@ -27,19 +31,21 @@ class Lexicon(Generic[T]):
         self._beginnings = {name[:end] for name in by_spelling for end in range(1, len(name) + 1)}
 
     def find(self, flat_text: str) -> Iterator[tuple[int, int, T]]:
-        tokens, free = runs(flat_text), 0
-        for first, (start, _, beginning, _) in enumerate(tokens):
-            if start >= free and beginning in self._beginnings and (longest := self._longest(tokens, first)):
+        tokens, free = [*TOKEN.finditer(flat_text)], 0
+        for first, token in enumerate(tokens):
+            may_begin = stem(token[0]) in self._beginnings and token.start() >= free
+            if may_begin and (longest := self._longest(flat_text, tokens, first)):
                 free, value = longest
-                yield start, free, value
+                yield token.start(), free, value
 
-    def _longest(self, tokens: list[tuple[int, int, str, bool]], first: int) -> tuple[int, T] | None:
-        name, longest = "", None
+    def _longest(self, flat_text: str, tokens: list[re.Match[str]], first: int) -> tuple[int, T] | None:
+        name, longest, end = "", None, tokens[first].start()
         for place in range(first, len(tokens)):
-            _, end, token, joined = tokens[place]
-            name += token
-            if name not in self._beginnings or not (joined or place == first):
+            token = tokens[place]
+            name += stem(token[0])
+            if name not in self._beginnings or not _is_joined(flat_text, end, token.start()):
                 break
+            end = token.end()
             if name in self._values:
                 longest = end, self._values[name]
         return longest

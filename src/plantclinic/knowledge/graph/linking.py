@@ -89,7 +89,7 @@ class Linker:
         for type_, table in (("plant", known.plants), ("pest", known.pests), ("pesticide", known.actives)):
             if name in table:
                 yield f"{type_}:{key_of(table[name][0])}"
-        for ending in ("", *_REGION_ENDINGS):
+        for ending in ("", *_REGION_ENDINGS) if name.endswith(_REGION_ENDINGS) else ("",):
             if name.endswith(ending) and (place := places().get(name.removesuffix(ending))):
                 yield f"region:{key_of(place.names[0])}"
 

@@ -1,6 +1,7 @@
 """Which passages of a document to show, and which part of each."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 from sqlalchemy import Connection
@@ -77,8 +78,9 @@ class Passages:
         return offset + start, offset + end
 
 
+@lru_cache(maxsize=256)
 def may_hold_a_dose(text: str) -> bool:
-    """A table's units may stand only in its header."""
+    """A table's units may stand only in its header. A search asks this twice of each passage."""
     return " | " in text or has_dose(text)
 
 
