@@ -283,3 +283,12 @@ def test_a_poor_photo_is_asked_for_again_and_the_next_is_weighed_with_it(client,
     client.post(page.url, data={"lang": "zh"})
     result = clinic.consultation(clinic.consultations()[0].id)
     assert ("晚疫病" in result.diagnosis.rationale, len(result.photos)) == (True, 2)
+
+
+def test_french_amounts_have_a_decimal_comma(clinic, client):
+    result = clinic.consult(crop="tomato", problem="late blight", region="FR", lang="fr", **JOB)
+    per_tank = str(result.options[0].mix.product_per_tank)
+    assert "." in per_tank
+    for shown in (card(client, result, lang="fr"), *taken_home(client, result, lang="fr")):
+        assert per_tank.replace(".", ",") in shown
+        assert per_tank not in shown

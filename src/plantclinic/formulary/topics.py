@@ -7,7 +7,7 @@ from datetime import date
 
 from plantclinic.formulary.harvesting import earliest_harvest
 from plantclinic.formulary.phrasing import Line, dose_line, timing_lines
-from plantclinic.results.options import Mix, Option, Safety
+from plantclinic.results.options import Amount, Mix, Option, Safety
 from plantclinic.wording import Wording
 
 _OF_THE_DOSE = ("dose", "dilution", "spray_volume")
@@ -75,15 +75,19 @@ def _with_unread_joined(topics: list[Topic], unread: str) -> list[Topic]:
 
 
 def _amounts(mix: Mix, wording: Wording) -> list[Line]:
+    def said(amount: Amount | None) -> str:
+        """In French, the point of "13.875 g" can be taken for a mark of thousands."""
+        return str(amount).replace(".", ",") if wording.language == "fr" else str(amount)
+
     text, lines = wording.text, []
     if total := mix.product_total:
-        lines.append(Line(text("show_total", product=total), _OF_THE_DOSE, str(total)))
+        lines.append(Line(text("show_total", product=said(total)), _OF_THE_DOSE, said(total)))
     if each := mix.product_per_tank:
-        per_tank = text("show_per_tank", product=each, water=mix.water_per_tank)
-        lines.append(Line(per_tank, _OF_THE_DOSE, str(each)))
+        per_tank = text("show_per_tank", product=said(each), water=said(mix.water_per_tank))
+        lines.append(Line(per_tank, _OF_THE_DOSE, said(each)))
     if mix.tanks:
         last = mix.product_last_tank and text(
-            "show_last_tank", product=mix.product_last_tank, water=mix.water_last_tank
+            "show_last_tank", product=said(mix.product_last_tank), water=said(mix.water_last_tank)
         )
         lines.append(Line(f"{text('show_tanks', count=mix.tanks)} {last or ''}".strip(), _OF_THE_DOSE))
     return lines
