@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from plantclinic.formulary.ephy.dialect import Dialect
-from plantclinic.formulary.records import Register
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.situation import Situation
 from plantclinic.formulary.stamp import stamp
@@ -39,7 +38,7 @@ class Verdicts:
             known = {}
             self._memory = law, known
         situation = Situation(today=today, region=region)
-        shelf = _Shelf(connection, self.dialect)
+        shelf = Shelf(connection, self.dialect)
         return Judge(shelf, situation, Wording(language), self.max_age_years, law, known)
 
 
@@ -84,16 +83,3 @@ class Judge:
             situation = Situation(self._situation.today, self.region, crop, problem=problem)
             self._standings[key] = Standings(self._shelf, situation, self._wording, self._max_age_years)
         return self._standings[key]
-
-
-class _Shelf(Shelf):
-    """Many crops and problems ask it the same."""
-
-    def __init__(self, connection: Connection, dialect: Dialect) -> None:
-        super().__init__(connection, dialect)
-        self._actives: dict[int, set[str]] = {}
-
-    def actives(self, register: Register) -> set[str]:
-        if register.id not in self._actives:
-            self._actives[register.id] = super().actives(register)
-        return self._actives[register.id]
