@@ -67,7 +67,9 @@ class Sums:
             Week(
                 start=monday_of(week),
                 cases=cases.total(),
-                problems={name: count for name, count in cases.items() if name and name in listed},
+                problems={
+                    name: cases[name] for name in sorted(name for name in cases if name and name in listed)
+                },
                 tested=is_testable(totals, week),
             )
             for week, cases in sorted(found.items())
