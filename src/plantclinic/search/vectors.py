@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,7 +41,7 @@ class VectorStore:
         def absent(connection: sqlite3.Connection) -> Iterator[str]:
             for chunk in batched(texts[::-1], _CHUNK):
                 found = _stored(connection, chunk)
-                yield from (text for text in chunk if _digest(text) not in found)
+                yield from (text for text in chunk if text not in found)
 
         return self._using(lambda connection: [*islice(absent(connection), most)])
 
@@ -67,18 +67,19 @@ class VectorStore:
     ) -> Iterator[list[bytes]]:
         for number, chunk in enumerate(batched(texts, _CHUNK)):
             found = _stored(connection, chunk)
-            if missing := [text for text in chunk if _digest(text) not in found]:
+            if missing := [text for text in chunk if text not in found]:
                 progress(_STEP, number * _CHUNK, len(texts))
                 found |= self._encode(connection, missing)
                 progress(_STEP, number * _CHUNK + len(chunk), len(texts))
-            yield [found[_digest(text)] for text in chunk]
+            yield [found[text] for text in chunk]
 
-    def _encode(self, connection: sqlite3.Connection, texts: Sequence[str]) -> dict[bytes, bytes]:
+    def _encode(self, connection: sqlite3.Connection, texts: Sequence[str]) -> dict[str, bytes]:
         vectors = self.encoder.encode(texts).astype("<f2")
-        rows = {_digest(text): vector.tobytes() for text, vector in zip(texts, vectors, strict=True)}
+        made = {text: vector.tobytes() for text, vector in zip(texts, vectors, strict=True)}
+        rows = [(_digest(text), vector) for text, vector in made.items()]
         with connection:
-            connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows.items())
-        return rows
+            connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+        return made
 
     def _using(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
         try:
@@ -99,16 +100,16 @@ class VectorStore:
             return job(connection)
 
 
-def _stored(connection: sqlite3.Connection, texts: Sequence[str]) -> dict[bytes, bytes]:
+def _stored(connection: sqlite3.Connection, texts: Sequence[str]) -> dict[str, bytes]:
+    digests = [*map(_digest, texts)]
     query = f"SELECT text, vector FROM vectors WHERE text IN ({', '.join('?' * len(texts))})"
-    found = dict(connection.execute(query, [_digest(text) for text in texts]))
+    found = dict(connection.execute(query, digests))
     # SQLite keeps no checksum, but a vector that was written over is no longer of length one.
     with suppress(ValueError, TypeError), np.errstate(all="ignore"):
         rows = np.frombuffer(b"".join(found.values()), "<f2").reshape(len(found), -1).astype(np.float32)
         is_unit = np.abs(np.einsum("ij,ij->i", rows, rows) - 1) < 0.005
-        return {
-            digest: vector for (digest, vector), whole in zip(found.items(), is_unit, strict=True) if whole
-        }
+        whole = {*compress(found, is_unit.tolist())}
+        return {text: found[digest] for text, digest in zip(texts, digests, strict=True) if digest in whole}
     return {}
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from plantclinic.knowledge.graph.facts import Fact
@@ -21,6 +21,7 @@ _OPTION_END = re.compile(r",(?!\d{3})|(?<=[液克升])(?=[、或])")
 # Its unit is in the table's header.
 _BARE_FIGURE = re.compile(r"\| \d[\d.,–~ -]* \|")
 _LIMIT_WITHIN = 40
+_TEXTS_REMEMBERED = 4096
 
 
 class Offer(NamedTuple):
@@ -34,10 +35,12 @@ class Pesticides:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._finder = ActiveFinder(vocabulary)
+        # Titles and headings come with each passage, and the best passages with many queries.
+        self._all_named_in = lru_cache(_TEXTS_REMEMBERED)(self._find_all)
 
     def all_named_in(self, text: str) -> list[str]:
         """Also those that it advises against, each by its active's name if that is known."""
-        return list(dict.fromkeys(offer.active or offer.written for offer in self.each_named_in(text)))
+        return list(self._all_named_in(text))
 
     def each_named_in(self, text: str) -> list[Offer]:
         return self.named_in(text, flat(text), denied=True)
@@ -65,6 +68,9 @@ class Pesticides:
     def offered_in(self, passage: Passage) -> list[Offer]:
         offers = self.named_in(passage.text, passage.flat)
         return [offer for offer in offers if not _is_warned_of(passage, _option(passage, offer, offers))]
+
+    def _find_all(self, text: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(offer.active or offer.written for offer in self.each_named_in(text)))
 
     @cached_property
     def _names(self) -> Lexicon[bool]:

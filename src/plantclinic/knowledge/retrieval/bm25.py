@@ -15,7 +15,7 @@ from plantclinic.search.postings import Mask, Rows
 _DOCUMENT_K1, DOCUMENT_B, TITLE_COUNT = 4.0, 0.6, 3
 """A name that comes ten times in a document says more than one that comes twice, so k1 is high."""
 CHUNK_K1, CHUNK_B = 1.2, 0.75
-_KEYWORDS_REMEMBERED = 1024
+_KEYWORDS_REMEMBERED = 4096
 """The common ones, which are most of a query's work, come again and again."""
 
 
@@ -53,17 +53,19 @@ class Bm25:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self._is_chinese = catalogue.languages == "zh"
+        self._chinese_documents = int(self._is_chinese.sum())
         self._found = lru_cache(_KEYWORDS_REMEMBERED)(self._find)
 
     def scores(self, query: Keywords) -> Scores:
         catalogue = self.catalogue
         (documents, chunks), titled = catalogue.no_scores(), catalogue.no_scores().documents
+        in_title = _saturated(TITLE_COUNT, CHUNK_K1, 1)
         for keyword, repeats in query.items():
             found = self._found(keyword)
             weight = math.sqrt(repeats) * found.rarity
             np.add.at(documents, found.holders, weight * found.in_holders)
             # A title is of every chunk alike, so that the rest of the query chooses among them.
-            titled[found.titled] += weight * _saturated(TITLE_COUNT, CHUNK_K1, 1)
+            titled[found.titled] += weight * in_title
             np.add.at(chunks, found.chunks, weight * found.in_chunks)
         return Scores(documents + catalogue.best_of_each(chunks) + titled, chunks)
 
@@ -81,7 +83,7 @@ class Bm25:
         )
 
     def _rarity(self, keyword: int, holders: int) -> float:
-        chinese = int(self._is_chinese.sum())
+        chinese = self._chinese_documents
         among = max(holders, chinese if keyword & CHINESE else len(self._is_chinese) - chinese)
         return math.log(1 + (among - holders + 0.5) / (holders + 0.5))
 

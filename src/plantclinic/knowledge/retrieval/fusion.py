@@ -68,7 +68,7 @@ def spread(scores: Floats) -> Floats:
     return np.asarray(((scores - floor) / (best - floor)).clip(min=0))
 
 
-def ranks(scores: Floats) -> NDArray[np.intp]:
+def ranks(scores: Floats, rows: list[int] | slice = slice(None)) -> NDArray[np.intp]:
     """From 1, and the same for equal scores. Zero is not found."""
-    found = 1 + len(scores) - np.sort(scores).searchsorted(scores, "right")
-    return np.where((scores > 0) & (found <= DEPTH), found, 0)
+    found = 1 + len(scores) - np.sort(scores).searchsorted(scores[rows], "right")
+    return np.where((scores[rows] > 0) & (found <= DEPTH), found, 0)

@@ -68,14 +68,15 @@ class Searcher:
 
 
 def _hits(candidates: Sequence[Candidate], scores: dict[Channel, Floats], passages: Passages) -> list[Hit]:
-    ranked = {channel: ranks(each) for channel, each in scores.items()}
+    rows = [each.row for each in candidates]
+    ranked = {channel: ranks(each, rows) for channel, each in scores.items()}
     return [
         Hit(
             document=each.passages[0].document,
             score=round(each.score, 4),
-            channels={channel: int(rank[each.row]) for channel, rank in ranked.items() if rank[each.row]},
+            channels={channel: int(rank[place]) for channel, rank in ranked.items() if rank[place]},
             reranked=each.reranked,
             passages=[*map(passages.shown, each.passages)],
         )
-        for each in candidates
+        for place, each in enumerate(candidates)
     ]

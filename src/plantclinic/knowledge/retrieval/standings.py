@@ -1,7 +1,5 @@
 """No passage is shown without the standing of the pesticides that it is about."""
 
-from functools import cache
-
 from sqlalchemy import Connection
 
 from plantclinic.formulary.standing import Standings
@@ -20,14 +18,12 @@ def with_standings(
     standings: Standings,
     wording: Wording,
 ) -> SearchResult:
-    named_in = cache(pesticides.all_named_in)
-
     def checked(hit: Hit, passage: FoundPassage) -> FoundPassage:
         texts = [hit.document.title, *passage.headings, passage.table_header or "", passage.quote]
         # A label names its active once, far from its doses.
         if hit.document.row is None:
             texts.append(constituents(store.opening(connection, hit.document.id, LABEL_OPENING)))
-        names = dict.fromkeys(name for text in texts for name in named_in(text))
+        names = dict.fromkeys(name for text in texts for name in pesticides.all_named_in(text))
         names |= dict.fromkeys(name for text in texts for name in standings.blocked_in(text))
         return passage.model_copy(update={"pesticides": [*map(standings.of, names)]})
 

@@ -101,6 +101,8 @@ class FileTable:
     def _parts(self) -> tuple[_Part, _Part]:
         """While the recent ones move to the bulk, or if that was cut short, they are in both."""
         recent, bulk = self._recent.read(), self._bulk.read()
+        if not len(recent.places):
+            return bulk, recent
         return bulk, recent.of(np.setdiff1d(recent.versions, bulk.versions, assume_unique=True))
 
     def _missing(self, parts: Sequence[_Part], catalogue: Catalogue) -> Mask:
