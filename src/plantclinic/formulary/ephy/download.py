@@ -33,7 +33,10 @@ def download_export(dataset_url: str, folder: Path, progress: Progress) -> Path:
     except httpx.HTTPStatusError as error:
         raise DownloadError(f"{error.request.url} answered {error.response.status_code}.") from error
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise DownloadError(f"Cannot download the export from {dataset_url}: {error}.") from error
+        raise DownloadError(
+            f"Cannot download the export from {dataset_url}: {str(error).rstrip('.')}. "
+            "Download E-Phy's zip yourself, and give it to `plantclinic register import`."
+        ) from error
     except ValidationError as error:
         raise DownloadError(f"{dataset_url} did not answer with a dataset's list of files.") from error
 
