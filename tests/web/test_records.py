@@ -154,3 +154,9 @@ def test_a_doctor_corrects_a_case_finds_it_and_sees_the_dashboard(clinic, stock,
     expect(page.locator("#advice")).to_contain_text("80 of the 80 records")
     expect(page.locator("#rises")).to_contain_text("6 of 9 cases")
     assert_usable(page, "dashboard")
+
+
+def test_the_api_takes_an_options_number(clinic, client):
+    result = clinic.consult(crop="tomato", problem="late blight", region="FR")
+    client.post(f"/api/v1/consultations/{result.id}/confirmation", json={"option": 2}).raise_for_status()
+    assert result.options[1].product in clinic.cases.record(result.id).advice

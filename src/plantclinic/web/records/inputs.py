@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import Path, Query
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
 from plantclinic.results.base import Language
 from plantclinic.results.case import DEFAULT_LIMIT
@@ -27,7 +27,7 @@ class Confirming(BaseModel):
 
     crop: Words = None
     problem: Words = Field(None, description="The right diagnosis.")
-    option: Words = Field(None, description="The product of the option that was used, or its number from 1.")
+    option: StrictInt | Words = Field(None, description="The product of the option that was used, or its number from 1.")
     prescription: Annotated[Annotated[str, StringConstraints(max_length=MAX_TEXT)] | None, OrBlank] = Field(
         None, description="What was used, if it was none of the options."
     )
