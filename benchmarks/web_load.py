@@ -28,9 +28,14 @@ from plantclinic import Clinic
 from plantclinic.web.access import users
 
 CLIENTS = 20
-SHARE_WITH_A_MODEL = 0.1
 CROPS = ("wheat", "tomato", "cucumber", "strawberry", "eggplant")
 PROBLEMS = ("aphids", "powdery mildew", "late blight", "gray mold", "spider mites", "whiteflies")
+
+
+@dataclass(frozen=True)
+class Habits:
+    pause: float
+    share_with_a_model: float
 
 
 @dataclass
@@ -97,12 +102,18 @@ def use_a_model(client: httpx.Client, chance: random.Random, photos: list[Path],
 
 
 def visit(
-    client: httpx.Client, first: str, seed: int, photos: list[Path], until: float, pause: float, tally: Tally
+    client: httpx.Client,
+    first: str,
+    seed: int,
+    photos: list[Path],
+    until: float,
+    habits: Habits,
+    tally: Tally,
 ) -> None:
     chance = random.Random(seed)
     while time.monotonic() < until:
-        time.sleep(chance.uniform(0, 2 * pause))
-        if chance.random() < SHARE_WITH_A_MODEL:
+        time.sleep(chance.uniform(0, 2 * habits.pause))
+        if chance.random() < habits.share_with_a_model:
             use_a_model(client, chance, photos, tally)
         else:
             kind, path = chance.choice([*pages(chance, first).items()])
@@ -180,7 +191,7 @@ def report(tally: Tally, seconds: float) -> None:
         print(f"  {kind:24} {len(times):5}  median {median:6.0f} ms  p95 {high:6.0f} ms")
 
 
-def run(home: Path, data: Path, seconds: float, pause: float, workers: int) -> None:
+def run(home: Path, data: Path, seconds: float, habits: Habits, workers: int) -> None:
     password, names = secrets.token_hex(12), [f"load-{number}" for number in range(CLIENTS + 1)]
     with Clinic(home) as clinic:
         for name in names:
@@ -195,7 +206,7 @@ def run(home: Path, data: Path, seconds: float, pause: float, workers: int) -> N
         records, until = ids_at(admin, "/api/v1/cases"), time.monotonic() + seconds
         importing = pool.submit(keep_importing, admin, data, until)
         visits = [
-            pool.submit(visit, client, firsts[seed], seed, photos, until, pause, tally)
+            pool.submit(visit, client, firsts[seed], seed, photos, until, habits, tally)
             for seed, client in enumerate(clients)
         ]
         for each in visits:
@@ -222,6 +233,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--pause", type=float, default=1, help="a client's mean wait between requests")
+    parser.add_argument("--models", type=float, default=0.1, help="the share of requests that need one")
     parser.add_argument("--workers", type=int, default=1)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -229,6 +241,6 @@ if __name__ == "__main__":
             shutil.copytree(given.home, Path(folder, "home")),
             given.data,
             given.seconds,
-            given.pause,
+            Habits(given.pause, given.models),
             given.workers,
         )

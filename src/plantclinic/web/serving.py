@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from plantclinic.clinic.facade import Clinic
@@ -17,6 +17,7 @@ from plantclinic.errors import InputError, PlantClinicError
 from plantclinic.web import warming
 from plantclinic.web.access.users import has_admin
 from plantclinic.web.app import create_app
+from plantclinic.web.lane import Lane
 from plantclinic.web.listening import Address
 
 _GRACE_SECONDS = 10
@@ -93,14 +94,14 @@ def greeting(address: Address, port: int, public_url: str | None) -> str:
     return "\n".join([*lines, "Press Ctrl+C to stop."])
 
 
-def _app(clinic: Clinic | None, accounts: bool, warm_up: bool) -> FastAPI:
+def _app(clinic: Clinic | None, accounts: bool, warm_up: bool) -> ASGIApp:
     """A worker is given no clinic, and opens its own."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     clinic = clinic or Clinic()
     app = create_app(clinic, accounts=accounts)
     if warm_up:
         warming.start(app)
-    return app
+    return Lane(app)
 
 
 def _run(config: uvicorn.Config, listener: socket.socket) -> None:
