@@ -29,7 +29,7 @@ def test_a_missing_folder_gives_the_shipped_profiles(tmp_path):
 
 
 def test_the_example_in_the_manual_adds_a_profile(tmp_path):
-    example = re.search(r"```toml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
+    example = re.search(r"```toml\n(\[sources.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
     profiles = load(tmp_path, example)
     assert set(profiles.pairs()) - set(Profiles.load().pairs()) == {("pepper", "verticillium wilt")}
     measures = profiles.find("pepper", "verticillium wilt").measures("en")
