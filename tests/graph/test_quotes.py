@@ -88,7 +88,7 @@ def test_in_real_documents(shelf, shared_data):
     workbook = CalamineWorkbook.from_filelike(
         io.BytesIO((shared_data / "factsheets/cropdp/data4.xls").read_bytes())
     )
-    header, *rows = workbook.get_sheet_by_index(0).to_python()
+    header, *rows = workbook.get_sheet_by_index(0, load_merged_cells=True).to_python()
     shelf.sheets(*(dict(zip(header, row, strict=True)) for row in random.Random(4).sample(rows, 80)))
     assert checked_facts(shelf) > 2000
 

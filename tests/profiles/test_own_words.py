@@ -35,8 +35,9 @@ def chinese_sheets(folder):
     for path in sorted(folder.glob("cropdp/*.xls")):
         # Given the path, the reader would trust the suffix, and some of these files are XLSX.
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-            yield from strings(book.get_sheet_by_index(0).to_python())
+            yield from strings(
+                CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=True).to_python()
+            )
 
 
 @pytest.mark.parametrize(("runs", "sheets"), [(english_runs, english_sheets), (chinese_runs, chinese_sheets)])

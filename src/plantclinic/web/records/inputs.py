@@ -27,7 +27,9 @@ class Confirming(BaseModel):
 
     crop: Words = None
     problem: Words = Field(None, description="The right diagnosis.")
-    option: StrictInt | Words = Field(None, description="The product of the option that was used, or its number from 1.")
+    option: StrictInt | Words = Field(
+        None, description="The product of the option that was used, or its number from 1."
+    )
     prescription: Annotated[Annotated[str, StringConstraints(max_length=MAX_TEXT)] | None, OrBlank] = Field(
         None, description="What was used, if it was none of the options."
     )
