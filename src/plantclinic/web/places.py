@@ -1,13 +1,12 @@
 """Countries, crops, problems and actives by name, in the reader's language and order."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from sqlalchemy import select
 
 from plantclinic.results.base import Language
+from plantclinic.shipped import shipped_toml
 from plantclinic.store.database import Database
 from plantclinic.store.tables import registers
 from plantclinic.vocabulary import Vocabulary
@@ -18,9 +17,8 @@ from plantclinic.vocabulary.terms import Term
 @cache
 def countries(language: Language) -> dict[str, str]:
     """By code."""
-    data = files("plantclinic").joinpath("data")
-    english = tomllib.loads(data.joinpath("answers/countries.toml").read_text("utf-8"))
-    world = tomllib.loads(data.joinpath("graph/countries.toml").read_text("utf-8"))["World"]
+    english = shipped_toml("answers/countries.toml")
+    world = shipped_toml("graph/countries.toml")["World"]
     rows = {names[0]: names for names in (line.split(", ") for line in world.splitlines())}
     named = {code: _in(language, rows[name]) for code, name in english.items()}
     return dict(sorted(named.items(), key=lambda pair: _order(pair[1])))
