@@ -1,7 +1,6 @@
 """An encoder that remembers, so that an interrupted or repeated job does not encode a photo twice."""
 
 import hashlib
-import io
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +11,12 @@ from PIL import Image
 from plantclinic.drafts import replacing
 from plantclinic.models.image_encoder import Encoder
 
+_SEAL_BYTES = 32
+
 
 class VectorCache:
+    """A file is a seal and a vector. One that is damaged, or is another photo's, is made again."""
+
     def __init__(self, encoder: Encoder, folder: Path) -> None:
         self._encoder = encoder
         self._folder = folder
@@ -23,16 +26,17 @@ class VectorCache:
         return self._encoder.identity
 
     def encode(self, image: Image.Image) -> NDArray[np.float32]:
-        path = self._path(image)
-        with suppress(OSError, ValueError, EOFError):
-            return np.asarray(np.load(path, allow_pickle=False), dtype=np.float32)
+        digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()
+        path = self._folder / self.identity / f"{digest}.vector"
+        with suppress(OSError):
+            stored = path.read_bytes()
+            if stored == self._sealed(digest, stored[_SEAL_BYTES:]):
+                return np.frombuffer(stored, "<f4", offset=_SEAL_BYTES).astype(np.float32)
         vector = self._encoder.encode(image)
-        np.save(packed := io.BytesIO(), vector)  # Given a file, NumPy does not say why it could not write.
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path, durable=False) as draft:
-            draft.write_bytes(packed.getvalue())
+            draft.write_bytes(self._sealed(digest, vector.astype("<f4").tobytes()))
         return vector
 
-    def _path(self, image: Image.Image) -> Path:
-        digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()
-        return self._folder / self.identity / f"{digest}.npy"
+    def _sealed(self, digest: str, body: bytes) -> bytes:
+        return hashlib.sha256(f"{self.identity} {digest}".encode() + body).digest() + body
