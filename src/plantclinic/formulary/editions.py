@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Row, delete, insert, select, update
+from sqlalchemy import Row, delete, insert, select, update
 
 from plantclinic.errors import RegisterError
 from plantclinic.formulary.records import Contents, Evidence, Use
@@ -33,7 +33,7 @@ def install(
         & (registers.c.starter == starter)
     )
     with database.lock("starter" if starter else "import"):
-        _sweep(database, same_line)
+        _sweep(database, starter)
         with database.reading() as connection:
             current = connection.execute(select(registers).where(same_line & registers.c.active)).first()
         if current and current.digest == contents.digest:
@@ -48,7 +48,7 @@ def install(
             connection.execute(
                 update(registers).where(same_line).values(active=registers.c.id == register_id)
             )
-        _sweep(database, same_line)
+        _sweep(database, starter)
     return True
 
 
@@ -101,9 +101,9 @@ def use_row(region: str, use: Use, evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _sweep(database: Database, same_line: ColumnElement[bool]) -> None:
-    """Replaced editions, and what a killed import left."""
-    stale = select(registers.c.id).where(same_line & ~registers.c.active)
+def _sweep(database: Database, starter: bool) -> None:
+    """Replaced editions, and what a killed import left. Of any series, as a first edition makes one up."""
+    stale = select(registers.c.id).where(registers.c.starter == starter, ~registers.c.active)
     some_uses = select(uses.c.id).where(uses.c.register_id.in_(stale)).limit(_BATCH * 4)
     while True:
         with database.writing() as connection:
