@@ -34,7 +34,7 @@ def test_the_json_has_the_documented_keys(run):
     for option in result["options"]:
         assert set(option["dose"]) >= {"min", "max", "unit", "basis", "dilution", "water", "as_written"}
         edition = {"region": "FR", "source": "ANSES E-Phy", "as_of": "2025-09-23", "kind": "register"}
-        assert option["register"] == edition
+        assert option["register"].items() >= edition.items()
         assert set(option["sources"]["dose"]) == {"document", "locator", "quote"}
         total = option["mix"]["product_total"]
         assert total["value"] * (0.001 if total["unit"] in ("mL", "g") else 1) == pytest.approx(

@@ -23,8 +23,8 @@ from plantclinic.formulary.situation import Terms
 from plantclinic.formulary.written import reading
 from plantclinic.wording import Wording
 
-# The critic writes the first two, and the third holds no figure.
-NOT_FROM_THE_REGISTER = {"checks", "restrictions", "notes"}
+# The critic writes the first two, and the others hold no figure.
+NOT_FROM_THE_REGISTER = {"checks", "restrictions", "notes", "withheld"}
 
 
 def corruptions(value, path=""):

@@ -35,7 +35,9 @@ def test_a_block_holds_at_once_for_a_clinic_that_is_already_open(clinic, stock, 
     assert after.options[0].checks["bans"] == "unchecked"
     assert [each.withheld and each.withheld.code for each in clinic.uses("FR").uses] == ["blocked", None]
     reprinted = clinic.consultation(before.id)
-    assert (reprinted.options, reprinted.warnings[1:]) == (before.options, before.warnings)
+    assert reprinted.warnings[1:] == before.warnings
+    late = {"withheld": reprinted.warnings[0]}
+    assert reprinted.options == [before.options[0].model_copy(update=late), before.options[1]]
     assert reprinted.warnings[0].message.startswith("DO NOT USE FICTIONAL A,")
     clinic.unblock(name.upper())
     assert (len(blight(clinic).options), clinic.consultation(before.id)) == (2, before)

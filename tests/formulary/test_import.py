@@ -91,7 +91,8 @@ def test_other_spellings_of_an_export_give_the_same_uses(clinic, stock, options)
     (plain,) = clinic.uses("FR").uses
     stock(row, **options)
     (other,) = clinic.uses("FR").uses
-    assert other.model_dump(exclude={"sources"}) == plain.model_dump(exclude={"sources"})
+    of_the_file = {"sources": True, "register": {"digest"}}
+    assert other.model_dump(exclude=of_the_file) == plain.model_dump(exclude=of_the_file)
     assert (other.product, float(other.dose.max)) == ("FICTIF ŒÉ", 0.5)
 
 
@@ -104,7 +105,9 @@ def test_a_newer_export_replaces_the_older_and_past_consultations_keep_what_they
     assert stored_uses(home) == starter + 1
     again = clinic.consultation(before.id)
     assert again.warnings[0].message.startswith(f"DO NOT USE {before.options[0].product},")
-    as_shown = again.model_copy(update={"warnings": again.warnings[1:]})
+    assert again.options[0].withheld == again.warnings[0]
+    options = [option.model_copy(update={"withheld": None}) for option in again.options]
+    as_shown = again.model_copy(update={"warnings": again.warnings[1:], "options": options})
     assert as_shown.model_dump_json() == before.model_dump_json()
 
 

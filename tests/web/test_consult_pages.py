@@ -210,6 +210,25 @@ def test_what_a_newer_register_has_changed_is_barred_and_the_rest_stands(client,
     assert "Check it for today" in text_of(client.get(f"/consultations/{result.id}"))
 
 
+def test_an_export_that_changed_under_the_same_date_withholds_what_it_changed(client, clinic, stock):
+    other = use("FICTIONAL AB", actives="soufre (Sulphur) 1.0 g/L", dose="0.3")
+    stock(use(), other)
+    address = f"/api/v1/consultations/{clinic.consult(**BLIGHT).id}"
+
+    def withheld():
+        options = client.get(address).json()["options"]
+        return {each["product"]: each["withheld"] and each["withheld"]["code"] for each in options}
+
+    assert withheld() == {"FICTIONAL A": None, "FICTIONAL AB": None}
+    stock(use(dose="0.5"), other)
+    assert withheld() == {"FICTIONAL A": "banned_since_then", "FICTIONAL AB": None}
+    clinic.cases.confirm(address.rpartition("/")[2], problem="early blight")
+    assert withheld() == {"FICTIONAL A": "banned_since_then", "FICTIONAL AB": "corrected_since"}
+    clinic.cases.withdraw(address.rpartition("/")[2])
+    stock(use(), other)
+    assert withheld() == {"FICTIONAL A": None, "FICTIONAL AB": None}
+
+
 @pytest.mark.parametrize("since", ["blocked", "corrected"])
 def test_a_card_in_a_conversation_is_barred_too(client, clinic, stock, since):
     stock(use())

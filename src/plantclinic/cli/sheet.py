@@ -89,6 +89,8 @@ class Sheet:
         yield Text(printable(f"\n{heading}: {sources_line(result.options, self.wording)}"), style="bold")
         for rank, option in enumerate(result.options, start=1):
             yield Text(printable(f"\n{rank}. {option_title(option, self.wording)}"), style="bold cyan")
+            if option.withheld:
+                yield Text(printable(option.withheld.message), style="bold red")
             yield grid(option_rows(option, self.wording, self.details))
 
     def _section(self, code: str, rows: Sequence[Row], style: str = "bold") -> Iterator[RenderableType]:

@@ -10,14 +10,14 @@ from plantclinic.formulary.bans import stored
 from plantclinic.formulary.bans.blocking import blocking
 from plantclinic.formulary.bans.book import BanBook
 from plantclinic.formulary.bans.forms import identity
-from plantclinic.formulary.bans.hindsight import against, banned_since, changed_since, withdrawn_since
+from plantclinic.formulary.bans.hindsight import Late, banned_since, changed_since, warned, withdrawn_since
 from plantclinic.formulary.reviews import decisions
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.formulary.written.active_names import find_actives, read_active
 from plantclinic.readers.dates import DateOrder
 from plantclinic.results.answers import Answer
 from plantclinic.results.bans import BanImport, BanList, Block, Blocking
-from plantclinic.results.base import Language, Note
+from plantclinic.results.base import Language
 from plantclinic.results.consultation import Consultation
 from plantclinic.results.options import Option
 from plantclinic.results.registers import Ban
@@ -149,16 +149,17 @@ def consultation_today(shown: Consultation, parts: Parts) -> Consultation:
     """As it was shown, after a warning for a correction, and for each pesticide forbidden since."""
     checks = [check for case in shown.similar_cases for check in case.actives]
     late = _late_warnings(shown.options, checks, shown, shown.case.lang, parts)
-    return parts.casebook.with_verdict(shown.model_copy(update={"warnings": [*late, *shown.warnings]}))
+    return parts.casebook.with_verdict(warned(shown, late))
 
 
 def answer_today(shown: Answer, parts: Parts) -> Answer:
     """The same."""
     consultation = consultations.load(parts.database, shown.consultation) if shown.consultation else None
     late = _late_warnings(shown.options, shown.pesticides, consultation, shown.language, parts, shown.region)
-    if consultation and shown.options:
-        late = [*parts.casebook.corrections(consultation, shown.language), *late]
-    return shown.model_copy(update={"warnings": [*late, *shown.warnings]})
+    corrected = (
+        parts.casebook.corrections(consultation, shown.language) if consultation and shown.options else []
+    )
+    return warned(warned(shown, late), corrected)
 
 
 def _late_warnings(
@@ -168,7 +169,7 @@ def _late_warnings(
     language: Language,
     parts: Parts,
     region: str | None = None,
-) -> list[Note]:
+) -> list[Late]:
     if not (options or checks):
         return []
     crop = None if about is None else about.diagnosis.crop if about.diagnosis else about.case.crop
@@ -179,7 +180,7 @@ def _late_warnings(
     wording = Wording(language)
     late = banned_since(options, checks, book, crops, parts.today(), wording)
     late += withdrawn_since(options, decided, wording)
-    allowed = [option for option in options if not against(option, late, wording)]
+    allowed = [option for option in options if option.product not in {each.name for each in late}]
     changed = outdated(allowed, about.diagnosis if about else None, parts) if allowed else []
     return late + changed_since(changed, wording)
 

@@ -12,11 +12,12 @@ from plantclinic.cases.standards import Standards
 from plantclinic.cases.verdicts import Subject, Verdicts
 from plantclinic.clinic.parts import Parts, checked_region
 from plantclinic.errors import NotFoundError
+from plantclinic.formulary.bans.hindsight import Late, warned
 from plantclinic.formulary.bans.stored import regions_with_lists
 from plantclinic.formulary.phrasing import numbered
 from plantclinic.formulary.shelf import Shelf
 from plantclinic.remembering import Memory
-from plantclinic.results.base import Language, Note
+from plantclinic.results.base import Language
 from plantclinic.results.consultation import Consultation
 from plantclinic.results.dashboard import Dashboard
 from plantclinic.results.history import (
@@ -91,10 +92,9 @@ class Casebook:
         return _verdict(record, diagnosis.crop, diagnosis.problem) if diagnosis else _verdict(record)
 
     def with_verdict(self, consultation: Consultation) -> Consultation:
-        late = self.corrections(consultation, consultation.case.lang)
-        return consultation.model_copy(update={"warnings": [*late, *consultation.warnings]})
+        return warned(consultation, self.corrections(consultation, consultation.case.lang))
 
-    def corrections(self, consultation: Consultation, language: Language) -> list[Note]:
+    def corrections(self, consultation: Consultation, language: Language) -> list[Late]:
         """A warning, where a plant doctor holds it for another problem."""
         verdict = self.verdict(consultation)
         if not (verdict and verdict.corrected):
@@ -105,7 +105,7 @@ class Casebook:
             crop=names.crop(verdict.crop),
             problem=names.problem(verdict.problem, verdict.crop),
         )
-        return [note]
+        return [Late(note)]
 
     def option_used(self, consultation: Consultation, record: Record) -> str | None:
         """The product, where a confirmation chose one of the options."""

@@ -42,7 +42,7 @@ class Importer:
         with self.database.lock("series"):
             contents, notes = self._in_its_series(parsed.contents)
             changed = install(self.database, contents, parsed.packed, starter=False, progress=self.progress)
-        edition = Edition(region=contents.region, source=contents.source, as_of=contents.as_of)
+        edition = Edition(**contents.model_dump(include={"region", "source", "as_of", "digest"}))
         notes += age_warnings(edition, self.today, Wording()) + self._behind_starter(contents)
         return ImportReport(
             **edition.model_dump(),

@@ -23,10 +23,9 @@ def list_uses(
     return [
         ListedUse(
             # A product's statements would repeat under each of its uses.
-            **dict(verdicts[entry.id].option) | {"statements": []},
+            **dict(verdicts[entry.id].option) | {"statements": [], "withheld": verdicts[entry.id].rejection},
             crop=entry.use.crop_label,
             target=entry.use.target_label,
-            withheld=verdicts[entry.id].rejection,
         )
         for entry in entries
     ]

@@ -157,5 +157,7 @@ class Shelf:
 
 def _register(row: Row[Any]) -> Register:
     details = Details.model_validate(row.details)
-    edition = Edition(region=row.region, source=row.source, as_of=row.as_of, kind=details.kind)
+    edition = Edition(
+        region=row.region, source=row.source, as_of=row.as_of, kind=details.kind, digest=row.digest
+    )
     return Register(row.id, edition, row.series, row.starter, details)

@@ -84,6 +84,8 @@ class Edition(Result):
     as_of: date
     kind: SourceKind = "register"
     """Anything else is the kind of a document, and no registration."""
+    digest: str | None = None
+    """Tells two editions of one date apart."""
 
 
 class Statement(Result):
@@ -137,12 +139,13 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         entry: str | None = None
         """The id by which it is approved or withdrawn."""
         review: Literal["draft"] | Decision | None = None
+        withheld: Note | None = None
+        """Why it must not be applied: in a listing, or in a stored result that no longer holds."""
 
     class ListedUse(Option):
         register: Edition = Field()
         crop: str
         target: str
-        withheld: Note | None = None
 
 
 class Rejection(Result):

@@ -39,8 +39,7 @@ MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
 _DESCRIPTION = """\
 A client that shows options must show `warnings` above them, and say that the label and local rules prevail.
-After `banned_since_then`, `corrected_since` or `diagnosed_since`, a stored option must no longer be used.
-Nor must a listed use that is `withheld`.
+An option or a listed use that is `withheld` must not be applied. A stored option can become so at any time.
 
 A question's `message` may end with the command line's flags in brackets. They name the fields that answer it.
 """

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from typing import NamedTuple, TypeVar
 
 from plantclinic.formulary.bans import notes
 from plantclinic.formulary.bans.book import BanBook, Pesticide
+from plantclinic.results.answers import Answer
 from plantclinic.results.base import Note
+from plantclinic.results.consultation import Consultation
 from plantclinic.results.options import Decision, Option
 from plantclinic.results.similar import ActiveCheck
 from plantclinic.vocabulary import Crop
 from plantclinic.wording import Wording
 
-CORRECTIONS = ("corrected_since", "diagnosed_since")
+Shown = TypeVar("Shown", Consultation, Answer)
+
+
+class Late(NamedTuple):
+    warning: Note
+    name: str | None = None
+    """The product or the active that it forbids. Without one, it holds for every option."""
 
 
 def banned_since(
@@ -21,46 +30,44 @@ def banned_since(
     crops: Sequence[Crop],
     today: date,
     wording: Wording,
-) -> list[Note]:
-    return list(
-        dict.fromkeys(
-            wording.note("banned_since_then", name=name, reason=reason.message)
-            for name, pesticide in _pesticides(options, checks, book)
-            if (reason := notes.refusal(book, pesticide, book.rulings(pesticide, crops, today), wording))
-        )
-    )
+) -> list[Late]:
+    return [
+        _forbidding(name, reason.message, wording)
+        for name, pesticide in _pesticides(options, checks, book)
+        if (reason := notes.refusal(book, pesticide, book.rulings(pesticide, crops, today), wording))
+    ]
 
 
 def withdrawn_since(
     options: Iterable[Option], decided: Mapping[str, Decision], wording: Wording
-) -> list[Note]:
-    reason = wording.text("withdrawn_by_clinic")
+) -> list[Late]:
     return [
-        wording.note("banned_since_then", name=option.product, reason=reason)
+        _forbidding(option.product, wording.text("withdrawn_by_clinic"), wording)
         for option in options
         if decided.get(option.entry or "") == "withdrawn"
     ]
 
 
-def changed_since(options: Iterable[Option], wording: Wording) -> list[Note]:
+def changed_since(options: Iterable[Option], wording: Wording) -> list[Late]:
     return [
-        wording.note(
-            "banned_since_then",
-            name=option.product,
-            reason=wording.text("source_changed", source=option.register.source),
-        )
+        _forbidding(option.product, wording.text("source_changed", source=option.register.source), wording)
         for option in options
     ]
 
 
-def against(option: Option, warnings: Iterable[Note], wording: Wording) -> list[Note]:
-    """Those of the late warnings that name this option's product, or put another diagnosis in its place."""
-    opening = wording.text("banned_since_then", name=option.product, reason="")
-    return [
-        note
-        for note in warnings
-        if note.code in CORRECTIONS or (note.code == "banned_since_then" and note.message.startswith(opening))
-    ]
+def warned(shown: Shown, late: Sequence[Late]) -> Shown:
+    """The warnings go before its own. An option is `withheld` by the first that bears on it."""
+
+    def marked(option: Option) -> Option:
+        reason = next((each.warning for each in late if each.name in (None, option.product)), None)
+        return option.model_copy(update={"withheld": option.withheld or reason}) if reason else option
+
+    warnings = [*dict.fromkeys(each.warning for each in late), *shown.warnings]
+    return shown.model_copy(update={"warnings": warnings, "options": [*map(marked, shown.options)]})
+
+
+def _forbidding(name: str, reason: str, wording: Wording) -> Late:
+    return Late(wording.note("banned_since_then", name=name, reason=reason), name)
 
 
 def _pesticides(

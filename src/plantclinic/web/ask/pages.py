@@ -9,7 +9,6 @@ from starlette.concurrency import run_in_threadpool
 
 from plantclinic.clinic.parts import checked
 from plantclinic.errors import PlantClinicError
-from plantclinic.formulary.bans.hindsight import against
 from plantclinic.results.answers import MAX_QUESTION, Answer
 from plantclinic.vocabulary.spelling import has_chinese
 from plantclinic.web import places
@@ -21,7 +20,6 @@ from plantclinic.web.paging import Paged, Window
 from plantclinic.web.refusals import status_of
 from plantclinic.web.rendering import Screen, Shown
 from plantclinic.web.turns import IN_TURN
-from plantclinic.wording import Wording
 
 router = APIRouter(prefix="/ask")
 _TURNS_SHOWN, _EARLIER_SHOWN = 8, 6
@@ -138,7 +136,6 @@ def _laid_out(own: Own, answer: Answer, place: int) -> dict[str, object]:
         "answer": answer,
         "place": place,
         "cited": cited,
-        "barred": [against(option, answer.warnings, Wording(answer.language)) for option in answer.options],
         "blocks": blocks_of(answer.answer, answer, cited),
         "registered": places.with_a_register(own.site.database) if asks_where else [],
     }

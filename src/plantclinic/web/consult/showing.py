@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from plantclinic.formulary.bans.hindsight import CORRECTIONS, against
 from plantclinic.formulary.harvesting import earliest_harvest
 from plantclinic.formulary.phrasing import are_registered, numbered
 from plantclinic.results.base import Language, Note
@@ -12,7 +11,6 @@ from plantclinic.results.consultation import Consultation
 from plantclinic.results.diagnosis import Candidate, Diagnosis, Suggestion
 from plantclinic.results.options import Option
 from plantclinic.web.messages import text
-from plantclinic.wording import Wording
 
 _FIELDS = {
     "ask_crop": ("crop",),
@@ -36,7 +34,7 @@ _PASSING = ("stage", "flowering", "harvest", "used")
 _UNUSABLE = {f"photo_{flaw}" for flaw in ("tiny", "dark", "overexposed", "blurred", "unfamiliar")}
 _PLACES = {
     "banned_since_then": "forbidden",
-    **dict.fromkeys(CORRECTIONS, "doctor"),
+    **dict.fromkeys(("corrected_since", "diagnosed_since"), "doctor"),
     **dict.fromkeys(("history_not_advice", "nothing_similar", "index_unfinished"), "similar"),
     **dict.fromkeys(
         ("register_old", "bans_unchecked", "label_unverified", "read_the_label", "starter_only"), "options"
@@ -118,7 +116,7 @@ class Showing:
 
     def barred(self, option: Option, sprayed: date | None = None) -> list[Note]:
         """Why it must not be sprayed on that day, or today, although it passed when the case was checked."""
-        notes = against(option, self.result.warnings, Wording(self.result.case.lang))
+        notes = [*dict.fromkeys(filter(None, (*self.warnings("doctor"), option.withheld)))]
         day, planned = sprayed or self.today, self.result.case.harvest
         earliest = earliest_harvest(option.phi_days, option.safety.reentry_hours, day)
         if planned and earliest and day <= planned < earliest:
