@@ -1,5 +1,6 @@
 import json
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from fictional import TODAY
@@ -44,6 +45,21 @@ def opened(clinic, home, known, monkeypatch):
         monkeypatch.setattr(f"plantclinic.knowledge.graph.{module}.Known", lambda _: known)
     with ExitStack() as clinics:
         yield lambda at=home, **options: clinics.enter_context(Clinic(at, today=lambda: TODAY, **options))
+
+
+@pytest.fixture
+def put_back_afterwards(clinic, home, tmp_path):
+    """The database alone, as an administrator might. No clinic may be open, or its log would undo that."""
+
+    @contextmanager
+    def putting_back():
+        clinic.close()
+        shutil.copy(home / "clinic.db", tmp_path / "backup.db")
+        yield
+        assert not (home / "clinic.db-wal").exists()
+        shutil.copy(tmp_path / "backup.db", home / "clinic.db")
+
+    return putting_back
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """What holds for the local index and for Milvus alike."""
 
-import shutil
-
 import pytest
 from fictional_records import APHIDS, BLIGHT, case, codes, load, small_clinic
 
@@ -119,14 +117,14 @@ def test_what_an_interrupted_import_left_is_finished_by_the_next_query(opened, a
     assert clinic.cases.similar(symptoms=APHIDS[0]) == similar
 
 
-def test_an_index_is_not_taken_for_that_of_a_database_that_was_put_back(opened, add, titles, tmp_path, home):
+def test_an_index_is_not_taken_for_that_of_a_database_that_was_put_back(
+    opened, add, titles, tmp_path, put_back_afterwards
+):
     with opened() as clinic:
         add(clinic, [BATS], "first.jsonl")
-    shutil.copy(home / "clinic.db", tmp_path / "backup.db")
-    with opened() as clinic:
+    with put_back_afterwards(), opened() as clinic:
         add(clinic, [{"name": "Cellar rats", "description": "Rodents gnaw grain."}])
         load(clinic, tmp_path, [case(BLIGHT[0], "captan")])
-    shutil.copy(tmp_path / "backup.db", home / "clinic.db")
     clinic = opened()
     add(clinic, [{"name": "Moon rust", "description": "Orange pustules on leaves."}])
     load(clinic, tmp_path, [case(WILT, "Fictionol")])

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fictional_records import BLIGHT, case, codes, load, small_clinic
+from postgres_server import execute
 
 from plantclinic import Clinic, InputError, StoreError
 from plantclinic.search.milvus.mirror import Mirror
@@ -121,6 +122,42 @@ def test_a_kill_before_the_mark_writes_no_row_twice_and_a_removal_leaves_none(
     for each in (source.id, source.id + 1):
         clinic.cases.remove(each)
     assert row_counts(on_milvus, clinic) == dict.fromkeys(resumed, 0)
+
+
+def test_unmarked_rows_are_not_taken_for_those_of_a_database_that_was_put_back(
+    on_milvus, opened, add, titles, put_back_afterwards, monkeypatch
+):
+    monkeypatch.setenv("PLANTCLINIC_SEARCH_ENCODER", "off")
+    with opened() as clinic:
+        add(clinic, [BATS], "first.jsonl")
+    with put_back_afterwards(), monkeypatch.context() as patch, opened() as clinic:
+        patch.setattr(Mirror, "_mark", lambda *_, **__: None)
+        add(clinic, [{"name": "Cellar rats", "description": "Rodents gnaw grain. " * 200}])
+    add(clinic := opened(), [{"name": "Moon rust", "description": "Orange pustules on leaves."}])
+    assert (titles(clinic, "pustules"), titles(clinic, "rodents gnaw grain")) == (["Moon rust"], [])
+
+
+def test_a_sender_that_lost_its_lock_vouches_for_nothing(
+    on_milvus, postgres, opened, add, titles, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PLANTCLINIC_SEARCH_ENCODER", "off")
+    monkeypatch.setenv("PLANTCLINIC_DATABASE_URL", url := postgres.new_url())
+    clinic, put = opened(tmp_path / "on-postgres"), Mirror._put
+
+    def overtaken(mirror, rows):
+        """The database restarts, and another process takes the lock, begins anew, and dies."""
+        written = put(mirror, rows)
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        execute(url, f"SELECT pg_terminate_backend(pid, 10000) {others}")
+        mirror._drop()
+        mirror._create(rows[0].content)
+        return written
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Mirror, "_put", overtaken)
+        with pytest.raises(StoreError, match="lost in the middle"):
+            add(clinic)
+    assert titles(clinic, "grubs") == ["Glass weevil"]
 
 
 def test_a_copy_of_a_home_shares_the_server_and_an_emptied_server_is_filled_again(

@@ -65,7 +65,7 @@ class MilvusEngine:
 
     def _changes(self, corpus: Corpus, vectors: bool, connection: Connection, since: int) -> Changes:
         changed = store.batches_changed(connection, since)
-        return Changes(changed - corpus.batches.keys(), self._rows(corpus, changed, vectors))
+        return Changes(changed, self._rows(corpus, changed, vectors))
 
     def _rows(self, corpus: Corpus, batches: set[int], vectors: bool) -> Iterator[Row]:
         columns = corpus.columns

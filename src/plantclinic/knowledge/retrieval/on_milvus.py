@@ -67,7 +67,7 @@ class _Copy:
         def changes(connection: Connection, since: int) -> Changes:
             changed = [*store.versions_changed(connection, since)]
             chosen = self._holds(catalogue) & np.isin(catalogue.versions, changed)
-            return Changes(np.setdiff1d(changed, catalogue.versions).tolist(), self._rows(catalogue, chosen))
+            return Changes(changed, self._rows(catalogue, chosen))
 
         self._mirror.follow(catalogue.position, changes)
 

@@ -37,8 +37,10 @@ class Row(NamedTuple):
 
 
 class Changes(NamedTuple):
-    gone: Collection[int]
+    owners: Collection[int]
+    """Those that came or went."""
     rows: Iterable[Row]
+    """Of those that came."""
 
 
 class Among(NamedTuple):
@@ -87,10 +89,11 @@ class Mirror:
         if (found := self.position(wanted)).sequence >= wanted.sequence:
             return
         with self._milvus.database.reading() as connection:
-            gone, rows = changes(connection, found.sequence)
+            owners, rows = changes(connection, found.sequence)
         batches = batched(rows, _ROWS_AT_ONCE)
         if found != START:
-            for some in batched(gone, _ROWS_AT_ONCE):
+            # Also those that came: a database that was put back gives out the numbers of unmarked rows again.
+            for some in batched(owners, _ROWS_AT_ONCE):
                 self._milvus.write("delete", self.name, filter=str(Among("owner", some)))
         else:
             self._drop()
@@ -99,6 +102,7 @@ class Mirror:
             self._create(first[0].content)
             batches = chain([first], batches)
         written = sum(map(self._put, batches))
+        self._milvus.database.backend.check_locks()  # Another may have begun anew, and dropped what was sent.
         self._mark(wanted, flush=written >= _FLUSHED_AFTER)
 
     def search(self, queries: Sequence[Any], limit: int, among: Among | None = None) -> list[Hits]:

@@ -68,6 +68,10 @@ class Backend(ABC):
     def lock(self, name: str) -> Lock: ...
 
     @abstractmethod
+    def check_locks(self) -> None:
+        """Raises a `StoreError` where this thread has lost one."""
+
+    @abstractmethod
     def check_home(self) -> None:
         """Refuses a database that is not this home's."""
 

@@ -66,6 +66,10 @@ class Postgres(Backend):
     def lock(self, name: str) -> Lock:
         return AdvisoryLock(name, self._engine, self._held, self.explained)
 
+    def check_locks(self) -> None:
+        for lock in self._held.locks:
+            lock.check()
+
     def clinic_id(self) -> str | None:
         with self.reading() as connection:
             known = inspect(connection).has_table(HOME_TABLE.name)
@@ -108,8 +112,7 @@ class Postgres(Backend):
 
     def _begin_writing(self, connection: Connection) -> None:
         take(connection, "writing", BUSY_SECONDS)
-        for lock in self._held.locks:
-            lock.check()
+        self.check_locks()
 
     def _explanation(self, error: DBAPIError) -> PlantClinicError:
         cause = error.orig

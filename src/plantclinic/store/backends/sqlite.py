@@ -32,6 +32,9 @@ class Sqlite(Backend):
     def lock(self, name: str) -> Lock:
         return FileLock(self.home / f".{name}.lock")
 
+    def check_locks(self) -> None:
+        """A file's lock ends only with its process."""
+
     def check_home(self) -> None:
         self._pairing.refuse_sqlite()
 
