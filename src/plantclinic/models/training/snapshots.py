@@ -7,6 +7,7 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
+from plantclinic.drafts import flush
 from plantclinic.errors import ModelError
 
 SNAPSHOT_FILE = "snapshot.safetensors"
@@ -27,6 +28,7 @@ class Snapshot:
             save_file(tensors, draft, metadata={"run": self._run, "step": str(step)})
         except SafetensorError as error:
             raise ModelError(f"Cannot save the training's state to {draft}: {error}.") from None
+        flush(draft)  # It has no checksum, so a power cut must not leave it with holes.
         draft.replace(self._path)
 
     def restore(self, optimizer: Any) -> int:

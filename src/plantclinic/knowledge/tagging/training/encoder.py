@@ -12,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 
+from plantclinic.drafts import flush
 from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.tagging.known_names import Sentence
 from plantclinic.knowledge.tagging.pieces import (
@@ -90,6 +91,7 @@ class Encoder:
                         progress("Encoding the sentences", done, len(sentences))
             finally:
                 pool.shutdown(cancel_futures=True)
+            flush(draft)
             draft.replace(cache)
         rows = np.memmap(cache, np.float16, mode="r").reshape(-1, self.width)
         return np.split(rows, [*accumulate(len(sentence.words) for sentence in sentences)][:-1])
