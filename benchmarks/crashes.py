@@ -1,15 +1,18 @@
 """Kills each kind of import, training and indexing, and fills its disk, at many points.
 
     unshare -rm sh -c 'mount -t tmpfs -o size=400m none /mnt && python benchmarks/crashes.py /mnt'
+    python benchmarks/crashes.py --postgres
 
 The disk is filled to its last byte, so it must be a small one of its own. Inputs are the tests' invented
-ones, or with --data the real ones. Encoders are stand-ins, unless --models is given.
+ones, or with --data the real ones. Encoders are stand-ins, unless --models is given. With --postgres, a
+server is started, and there are kills only. The neural trainings need the train extra.
 """
 
 import argparse
 import shutil
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -19,9 +22,12 @@ from tempfile import TemporaryDirectory
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 import crash_scenarios as small
+import crash_trainings as neural
 from crashing import Scenario, fill_disk, kill
+from postgres_server import PostgresServer
 
 LARGEST_DISK = 2 << 30
+INVENTED = small.SCENARIOS | neural.SCENARIOS
 
 
 def register(file, region, *flags, **chosen):
@@ -66,15 +72,17 @@ def real(data):
     }
 
 
-def measure(name, make, home, most):
+def measure(name, make, disk, most, postgres):
+    faults = [(kill, 0.7)] if postgres else [(kill, 0.7), (fill_disk, 0.3)]
     with TemporaryDirectory() as folder:
-        sweep = small.sweep_of(make, Path(folder), home)
+        home = (disk or Path(folder)) / "home"
+        sweep = small.sweep_of(make, Path(folder), home, postgres)
         outcomes = [
             sweep.trial(fault, number)
-            for fault, offset in ((kill, 0.7), (fill_disk, 0.3))
+            for fault, offset in faults
             for number in sweep.spread(most or len(sweep.points), offset)
         ]
-    shutil.rmtree(home)
+        shutil.rmtree(home)
     failed = [each for each in outcomes if each.faults]
     ended = dict(Counter(each.ended for each in outcomes))
     print(
@@ -85,18 +93,23 @@ def measure(name, make, home, most):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("disk", type=Path)
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("disk", type=Path, nargs="?")
+    where.add_argument("--postgres", action="store_true")
     parser.add_argument("--data", type=Path)
     parser.add_argument("--points", type=int, help="for each command and fault; by default, all")
-    parser.add_argument("--only", nargs="+", choices=small.SCENARIOS)
+    parser.add_argument("--only", nargs="+", choices=INVENTED)
     parser.add_argument("--models", action="store_true")
     options = parser.parse_args()
-    if not options.disk.is_mount() or shutil.disk_usage(options.disk).total > LARGEST_DISK:
+    if (disk := options.disk) and (not disk.is_mount() or shutil.disk_usage(disk).total > LARGEST_DISK):
         parser.error("give the mount point of a file system of 2 GB at most")
     small.warm(real_models=options.models)
-    scenarios = real(options.data) if options.data else small.SCENARIOS
-    home = options.disk / "home"
-    faulty = [measure(name, scenarios[name], home, options.points) for name in options.only or scenarios]
+    scenarios = real(options.data) if options.data else INVENTED
+    with PostgresServer() if options.postgres else nullcontext() as postgres:
+        faulty = [
+            measure(name, scenarios[name], disk, options.points, postgres)
+            for name in options.only or scenarios
+        ]
     sys.exit(any(faulty))
 
 

@@ -5,8 +5,9 @@ import hashlib
 import json
 import os
 import shutil
+from dataclasses import replace
 from datetime import date
-from functools import cache, partial
+from functools import cache, partial, partialmethod
 
 import numpy as np
 from crashing import WORKER, Scenario, Sweep
@@ -74,9 +75,13 @@ def ephy(folder):
 
 
 def table(folder):
-    old = _table(folder / "old.csv", [row()])
-    new = _table(folder / "new.csv", [row(dose="1 kg/ha"), row("FICTIONAL B", registration="X-2")])
+    old = write_table(folder / "old.csv", [row()])
+    new = write_table(folder / "new.csv", [row(dose="1 kg/ha"), row("FICTIONAL B", registration="X-2")])
     return _register(old, new, "ZZ", source="FICTIONAL", as_of=TODAY)
+
+
+def first_table(folder):
+    return replace(table(folder), prepare=lambda clinic: None)
 
 
 def register_pdf(folder):
@@ -86,8 +91,8 @@ def register_pdf(folder):
 
 
 def bans(folder, names=("paraquat", "folpet")):
-    old = _table(folder / "old.csv", [{"active": "endosulfan"}])
-    new = _table(folder / "new.csv", [{"active": name} for name in names])
+    old = write_table(folder / "old.csv", [{"active": "endosulfan"}])
+    new = write_table(folder / "new.csv", [{"active": name} for name in names])
     return Scenario(
         ["bans", "import", new, "--region", "NZ", "--source", "FICTIONAL", "--as-of", "2025-10-02"],
         bans_seen,
@@ -96,7 +101,7 @@ def bans(folder, names=("paraquat", "folpet")):
 
 
 def records(folder):
-    new = _table(folder / "new.csv", [case(f"{words} again", "folpet") for words in (*BLIGHT, *APHIDS)])
+    new = write_table(folder / "new.csv", [case(f"{words} again", "folpet") for words in (*BLIGHT, *APHIDS)])
     return Scenario(["cases", "import", new], records_seen, partial(_add_records, folder))
 
 
@@ -177,8 +182,8 @@ def indexing(folder):
 SCENARIOS = {
     each.__name__: each
     for each in (
-        *(ephy, table, register_pdf, bans, records, records_removal, documents, documents_removal),
-        *(formulary, job, photos, tagger, indexing),
+        *(ephy, table, first_table, register_pdf, bans, records, records_removal),
+        *(documents, documents_removal, formulary, job, photos, tagger, indexing),
     )
 }
 
@@ -192,25 +197,30 @@ def warm(*, real_models=False):
     Vocabulary.load = lambda folder=None: shipped()
     if not real_models:
         os.environ["PLANTCLINIC_SEARCH_ENCODER"] = "off"
-        OnnxTextEncoder.encode, OnnxTextEncoder.check = _word_counts, lambda encoder: None
+        OnnxTextEncoder.encode = partialmethod(_stood_in_for, OnnxTextEncoder.encode)
+        OnnxTextEncoder.check = lambda encoder: None
         ImageEncoder.identity, ImageEncoder.encode = TintEncoder.identity, TintEncoder.encode
 
 
-def sweep_of(make, folder, home):
+def sweep_of(make, folder, home, postgres=None):
     (folder / "given").mkdir()
-    return Sweep(make(folder / "given"), home, folder / "saved")
+    return Sweep(make(folder / "given"), home, folder / "saved", postgres)
 
 
-def trials(name, points, folder):
+def trials(make, points, folder, postgres=None):
     """Each is a fault, how the name of its point begins, and which of those points it is."""
-    sweep = sweep_of(SCENARIOS[name], folder, folder / "home")
+    sweep = sweep_of(make, folder, folder / "home", postgres)
     return [
         sweep.trial(fault, [at for at, point in enumerate(sweep.points) if point.startswith(words)][which])
         for fault, words, which in points
     ]
 
 
-def _word_counts(encoder, texts):
+def _stood_in_for(encoder, encode, texts):
+    return encode(encoder, texts) if encoder.identity.startswith("trained-") else _word_counts(texts)
+
+
+def _word_counts(texts):
     rows = np.full((len(texts), 384), 0.01, np.float32)
     for counts, text in zip(rows, texts, strict=True):
         np.add.at(counts, [hashlib.sha256(word.encode()).digest()[0] for word in text.split()], 1)
@@ -226,7 +236,7 @@ def _register(old, new, region, **options):
     )
 
 
-def _table(path, rows):
+def write_table(path, rows):
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(dict.fromkeys(heading for each in rows for heading in each)))
         writer.writeheader()
@@ -244,4 +254,4 @@ def _add_sheets(folder, clinic):
 
 
 def _add_records(folder, clinic):
-    clinic.cases.import_file(_table(folder / "old.csv", small_clinic()))
+    clinic.cases.import_file(write_table(folder / "old.csv", small_clinic()))

@@ -14,17 +14,18 @@ import resource
 import runpy
 import shutil
 import signal
-import sqlite3
 import sys
 import threading
 import traceback
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
+
+from crash_databases import InPostgres, InSqlite
 
 from plantclinic import Clinic
 from plantclinic.cli import app
@@ -72,18 +73,20 @@ def fill_disk(home):
 
 
 class Sweep:
-    def __init__(self, scenario, home, saved):
+    def __init__(self, scenario, home, saved, postgres=None):
         """`saved` is a free folder, which may be on another disk."""
         self.scenario, self.home, self._saved = scenario, home, saved
+        self._database = InPostgres(postgres) if postgres else InSqlite(home)
         os.environ["PLANTCLINIC_HOME"] = str(home)
         with Clinic(home) as clinic:
             scenario.prepare(clinic)
         shutil.copytree(home, saved)
+        self._database.save()
         self.before = self._seen()
         self._reset()
         status, said = self._run()
         assert status == 0, said
-        self.after, self._tidy = self._seen(), contents(home)
+        self.after, self._tidy = self._seen(), self._contents()
         assert (self.before == self.after) == scenario.is_derived, (self.before, self.after)
         self._reset()
         self.points = forked(lambda: self._struck(None, None))[1]["points"]
@@ -103,8 +106,10 @@ class Sweep:
         return Outcome(f"{number}: {self.points[number]}", ended, faults)
 
     def spread(self, most, offset=0.5):
-        count = len(self.points)
-        return sorted({int((step + offset) * count / most) for step in range(most)})
+        """Of a run of like points, only the first and the last."""
+        runs = [[*run] for _, run in itertools.groupby(range(len(self.points)), self.points.__getitem__)]
+        numbers = sorted({number for run in runs for number in (run[0], run[-1])})
+        return sorted({numbers[int((step + offset) * len(numbers) / most)] for step in range(most)})
 
     def _next_start(self, acknowledged):
         found, faults = self._seen(), []
@@ -117,7 +122,7 @@ class Sweep:
             faults.append(f"the same command then said: {said[-900:]}")
         if (found := self._seen()) != self.after:
             faults.append(f"the same command then gave: {str(found)[:600]}")
-        if left := [name for name, count in contents(self.home).items() if count > self._tidy.get(name, 0)]:
+        if left := [name for name, count in self._contents().items() if count > self._tidy.get(name, 0)]:
             faults.append(f"left behind: {left[:5]}")
         return faults
 
@@ -153,6 +158,18 @@ class Sweep:
     def _reset(self):
         shutil.rmtree(self.home)
         shutil.copytree(self._saved, self.home)
+        self._database.put_back()
+
+    def _contents(self):
+        """The home's files, and how many rows each table has. Logs of changes and locks may grow."""
+        files = (each.relative_to(self.home).as_posix() for each in self.home.rglob("*") if each.is_file())
+        found = Counter(
+            _DIGEST.sub("*", name) for name in files if not name.endswith(("lock", "-wal", "-shm"))
+        )
+        for (name,) in self._database.tables():
+            if not name.endswith("changes"):
+                [(found[f"rows of {name}"],)] = self._database.rows(f"SELECT count(*) FROM {name}")
+        return found
 
 
 def forked(function):
@@ -174,18 +191,6 @@ def forked(function):
     with os.fdopen(reading) as pipe:
         text = pipe.read()
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), json.loads(text or "null")
-
-
-def contents(home):
-    """The home's files, and how many rows each table has. Logs of changes and locks may grow."""
-    files = (each.relative_to(home).as_posix() for each in home.rglob("*") if each.is_file())
-    found = Counter(_DIGEST.sub("*", name) for name in files if not name.endswith(("lock", "-wal", "-shm")))
-    with closing(sqlite3.connect(home / "clinic.db")) as database:
-        assert database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-        tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%changes'"
-        for (name,) in database.execute(tables).fetchall():
-            (found[f"rows of {name}"],) = database.execute(f"SELECT count(*) FROM {name}").fetchone()
-    return found
 
 
 def _main(arguments):

@@ -12,6 +12,7 @@ BEFORE, AFTER = "before a commit", "after a commit"
 POINTS = {
     "ephy": [(kill, "Storing uses", FIRST), (forbid_writing, BEFORE, -3)],
     "table": [(kill, AFTER, -3), (forbid_writing, "Reading", FIRST)],
+    "first_table": [(kill, "Storing uses", LAST)],
     "register_pdf": [(kill, BEFORE, 3)],
     "bans": [(kill, BEFORE, LAST), (forbid_writing, BEFORE, LAST)],
     "records": [(kill, "Listing records", FIRST)],
@@ -34,8 +35,15 @@ def warm_process():
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_nothing_is_lost_or_half_done(name, warm_process, tmp_path):
-    outcomes = warm_process.submit(trials, name, POINTS[name], tmp_path).result()
+    outcomes = warm_process.submit(trials, SCENARIOS[name], POINTS[name], tmp_path).result()
     assert [each for each in outcomes if each.faults] == []
     assert [each.ended for each in outcomes] == [
         "killed" if fault is kill else "refused" for fault, _, _ in POINTS[name]
     ]
+
+
+def test_a_kill_on_postgresql_frees_its_locks_and_leaves_no_row(warm_process, postgres, tmp_path):
+    [outcome] = warm_process.submit(
+        trials, SCENARIOS["ephy"], POINTS["ephy"][:1], tmp_path, postgres
+    ).result()
+    assert (outcome.ended, outcome.faults) == ("killed", [])
