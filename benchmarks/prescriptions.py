@@ -48,7 +48,7 @@ def benchmark(clinic: Clinic, arguments: argparse.Namespace) -> None:
 
     def measure(title: str, folder: Path, **options: object) -> None:
         report = arguments.reports and arguments.reports / f"{title}.html"
-        common = {"region": "FR", "register": register, "systems": "classifier", "report": report}
+        common = {"region": "FR", "register_file": register, "systems": "classifier", "report": report}
         show(title, clinic.evaluate_prescriptions(folder, **common, **options))
 
     measure("dev", photos / "dev")

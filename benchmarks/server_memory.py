@@ -32,7 +32,7 @@ def visit(client: httpx.Client, number: int) -> list[httpx.Response]:
     for language in ("en", "zh"):
         lines = (DATA / f"questions/{language}-dev.jsonl").read_text(encoding="utf-8").splitlines()
         question = json.loads(lines[number])["question"]
-        replies.append(client.get("/search", params={"query": question}))
+        replies.append(client.get("/search", params={"q": question}))
         replies.append(client.post("/questions", json={"question": question}))
     return replies
 

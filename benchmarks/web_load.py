@@ -90,7 +90,7 @@ def use_a_model(client: httpx.Client, chance: random.Random, photos: list[Path],
             )
             tally.stored += [sent.json()["id"]] if sent else []
         case "search":
-            tally.time("model: search", client, "GET", "/api/v1/search", params={"query": about})
+            tally.time("model: search", client, "GET", "/api/v1/search", params={"q": about})
         case _:
             tally.time(
                 "model: question",

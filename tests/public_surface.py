@@ -246,6 +246,10 @@ def _described(subject, schema):
         if "$ref" in part:
             return part["$ref"].rpartition("/")[2]
         if either := part.get("anyOf") or part.get("oneOf"):
+            models = [words(each) for each in either if "$ref" in each]
+            if len(models) > 1:  # There may come more, as of a job's results.
+                choices.extend(models)
+                either = [{"type": "object"} if "$ref" in each else each for each in either]
             return " | ".join(sorted({*map(words, either)}))
         choices.extend(part.get("enum", [part["const"]] if "const" in part else []))
         inner = part.get("items") or part.get("additionalProperties")

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from plantclinic.clinic.knowledge import Knowledge
     from plantclinic.results.answer_scores import AnswerEvaluation, Preferences
     from plantclinic.results.answers import Answer
-    from plantclinic.results.bans import BanImport, BanList, Block
+    from plantclinic.results.bans import BanImport, BanList, Block, Blocking
+    from plantclinic.results.base import Note
     from plantclinic.results.case import Case
     from plantclinic.results.checkup import Checkup
     from plantclinic.results.consultation import Consultation, ConsultationSummary
@@ -52,6 +53,7 @@ __all__ = [
     "BanImport",
     "BanList",
     "Block",
+    "Blocking",
     "Case",
     "CaseEvaluation",
     "CaseTraining",
@@ -78,6 +80,7 @@ __all__ = [
     "ListedUse",
     "ModelError",
     "NotFoundError",
+    "Note",
     "Option",
     "PhotoError",
     "PhotoEvaluation",
@@ -113,6 +116,7 @@ _MODULES = {
     "BanImport": "results.bans",
     "BanList": "results.bans",
     "Block": "results.bans",
+    "Blocking": "results.bans",
     "Case": "results.case",
     "CaseEvaluation": "results.evaluation",
     "CaseTraining": "results.similar",
@@ -135,6 +139,7 @@ _MODULES = {
     "ImportReport": "results.registers",
     "Knowledge": "clinic.knowledge",
     "ListedUse": "results.options",
+    "Note": "results.base",
     "Option": "results.options",
     "PhotoEvaluation": "results.photo_scores",
     "PhotoOptimisation": "results.vision",

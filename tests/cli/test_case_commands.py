@@ -24,8 +24,10 @@ def test_import_list_export_and_remove(run, tmp_path):
     assert "row 2: " in run("cases", "import", "cases.csv").stdout
     assert run("cases", "export", "out.xlsx").stdout == "Wrote 8 records to out.xlsx.\n"
     (source,) = json.loads(run("cases", "list", "--json").stdout)["sources"]
-    assert "Removed the 8 records" in run("cases", "remove", str(source["id"])).stdout
+    assert "Removed 8 records" in run("cases", "remove", str(source["id"])).stdout
     assert json.loads(run("cases", "import", "out.xlsx", "--json").stdout)["imported"] == 8
+    (tmp_path / "one.csv").write_text("crop,symptoms,advice\nleek,orange pustules,copper\n")
+    assert "Imported 1 record." in run("cases", "import", "one.csv").stdout
 
 
 def test_a_table_of_queries_gives_a_line_each_and_ignores_its_answers(run, tmp_path):

@@ -179,7 +179,7 @@ def test_real_photos_fall_backs_and_photos_seen_in_training(
         ({"sample": 0}, "sample"),
         ({"report": "nowhere/report.html"}, "no such folder"),
         ({"report": "notes.txt"}, "html"),
-        ({"register": "nothing.zip"}, "nothing.zip"),
+        ({"register_file": "nothing.zip"}, "nothing.zip"),
         ({"used": ["fictionalazole"]}, "fictionalazole"),
         ({"ratings": "sheets"}, "only with --report"),
     ],
@@ -199,7 +199,9 @@ def test_prescriptions_are_gated_by_the_diagnosis_and_judged_against_the_file(se
     field.add(RUST, RUST, RUST, "leaf rust", "other")
     field.add(SMUT, SMUT)
     folder = field.add("healthy", "healthy", RUST)
-    result = seeing.evaluate_prescriptions(folder, region="FR", register=register, systems=PROGRAMS, stage=39)
+    result = seeing.evaluate_prescriptions(
+        folder, region="FR", register_file=register, systems=PROGRAMS, stage=39
+    )
     bare, program = (each.prescription for each in result.systems)
     assert (counts(program.judged.gated.full), counts(program.judged.given_diagnosis.full)) == (
         (4, 7),
@@ -217,7 +219,7 @@ def test_prescriptions_are_gated_by_the_diagnosis_and_judged_against_the_file(se
 def test_a_clinic_whose_store_differs_from_the_file_is_caught(seeing, field, register, tmp_path):
     lower = write_export(tmp_path / "lower.zip", [use(label=WHEAT_RUST, phi_days="35", dose="1.0")])
     result = seeing.evaluate_prescriptions(
-        field.add(RUST, RUST), region="FR", register=lower, systems="unoptimised"
+        field.add(RUST, RUST), region="FR", register_file=lower, systems="unoptimised"
     )
     given = result.systems[0].prescription.judged.given_diagnosis
     assert (given.pesticide.value, given.dose.value, given.full.value) == (1, 0, 0)
@@ -241,7 +243,7 @@ def test_what_the_file_does_not_settle_is_a_miss_but_no_wrong_prescription(
     clinic.import_register(export, region="FR")
     folder = field.add("leaf mold", "leaf mold") / "wheat"
     result = seeing.evaluate_prescriptions(
-        folder, crop="tomato", region="FR", register=export, systems="unoptimised"
+        folder, crop="tomato", region="FR", register_file=export, systems="unoptimised"
     )
     judged = result.systems[0].prescription.judged
     assert [name for name, each in judged.fates.items() if each.hits] == ["unsettled"]
@@ -253,7 +255,7 @@ def test_uncertain_is_an_abstention_which_is_harmless_only_where_nothing_is_trea
     clinic, field, register
 ):
     field.add(RUST, None)
-    result = clinic.evaluate_prescriptions(field.add(SMUT, None), region="FR", register=register)
+    result = clinic.evaluate_prescriptions(field.add(SMUT, None), region="FR", register_file=register)
     (scores,) = result.systems
     judged = scores.prescription.judged
     assert (scores.system, counts(judged.fates["abstained"])) == ("classifier", (2, 2))
@@ -315,7 +317,7 @@ def test_the_command_prints_tables_and_writes_a_page_in_which_names_stay_text(
 ):
     field.add(RUST, RUST, "healthy")
     folder, page = field.add("<img src=x>[bold]", "other"), tmp_path / "report.html"
-    arguments = ["evaluate", "prescriptions", str(folder), "--region", "FR", "--register", str(register)]
+    arguments = ["evaluate", "prescriptions", str(folder), "--region", "FR", "--register-file", str(register)]
     arguments += ["--system", "bare,unoptimized", "--perturb", "jpeg", "--accept-old-register"]
     shown = CliRunner().invoke(app, [*arguments, "--report", str(page)])
     assert shown.exit_code == 0, shown.output

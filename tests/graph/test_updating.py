@@ -1,6 +1,7 @@
 import pytest
+from fictional_library import opened
 
-from plantclinic.errors import ModelError
+from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.graph import building, recipes
 from plantclinic.knowledge.graph.facts import Fact
 from plantclinic.knowledge.tagging.tags import Tag
@@ -127,3 +128,14 @@ def test_a_tagger_that_cannot_load_leaves_the_names_to_do_the_work(shelf):
     (warning,) = shelf.sheets({"name": "虚构夜蛾", "简介": "为害苹果。"}, tagger=Broken("first"))
     assert (warning.code, shelf.objects("虚构夜蛾", "damages")) == ("graph_tagger_failed", {"apple"})
     assert read_again(shelf, tagger=Trained("first")) == 1
+
+
+def test_indexing_asks_the_language_model_only_when_told_to(clinic, home, tmp_path, model_server):
+    (tmp_path / "moth.md").write_text("# Phantom moth\n\nIt eats the leaves of oak at night.")
+    clinic.knowledge.add(tmp_path / "moth.md")
+    with opened(home) as without, pytest.raises(InputError, match="PLANTCLINIC_LLM_MODEL"):
+        without.index(with_model=True)
+    model_server.script({"facts": []})
+    with opened(home, LLM_URL=model_server.url, LLM_MODEL="fictional") as own:
+        assert (own.index("graph", rebuild=True), model_server.requests) == ([], [])
+        assert (own.index("graph", with_model=True), len(model_server.requests)) == ([], 1)

@@ -90,7 +90,7 @@ def test_a_search_neither_waits_for_an_import_nor_does_its_work(
     monkeypatch.setattr(cataloguer, "FEW_CHUNKS", 0)
     seen, own_steps = {}, []
     with Clinic(home, progress=lambda step, *_: own_steps.append(step)) as server:
-        server.knowledge.index()
+        server.index("knowledge")
         own_steps.clear()
 
         def search_meanwhile(step, done, total):
@@ -113,17 +113,19 @@ def test_a_search_neither_waits_for_an_import_nor_does_its_work(
         assert warnings == ["search_still_indexing"]
 
 
-def test_one_more_sheet_leaves_the_large_files_alone(with_models, home, write_sheets, titles, monkeypatch):
+def test_one_more_sheet_leaves_the_large_files_alone(
+    with_models, clinic, home, write_sheets, titles, monkeypatch
+):
     monkeypatch.setattr(cataloguer, "FEW_CHUNKS", 5)
     monkeypatch.setattr(vector_table, "_RECENT_WINDOWS", 5)
-    with_models.index(rebuild=True)
+    clinic.index("knowledge", rebuild=True)
     large = [path for path in (home / "knowledge-index").glob("*.npz") if "recent" not in path.name]
     before = [path.read_bytes() for path in large]
     with_models.add(write_sheets("more.jsonl", [BATS]))
     assert len(large) >= 3
     assert [path.read_bytes() for path in large] == before
-    with Clinic(home) as clinic:
-        assert titles(clinic.knowledge.search("flying mammals roosting", weights="0/1/0"))[0] == "Attic bats"
+    with Clinic(home) as other:
+        assert titles(other.knowledge.search("flying mammals roosting", weights="0/1/0"))[0] == "Attic bats"
 
 
 def test_the_graph_is_rebuilt_from_the_documents(knowledge, clinic):

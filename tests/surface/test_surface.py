@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from public_surface import present, promised
 
+import plantclinic
 from plantclinic import Clinic
 from plantclinic.settings import Settings
 
@@ -33,6 +34,16 @@ def test_what_is_new_is_promised_on_purpose(surface):
             "These would be public for ever. If they are meant to be, run: python tests/public_surface.py"
         )
         pytest.fail("\n".join([advice, *sorted(new)]), pytrace=False)
+
+
+def test_what_a_public_method_returns_can_be_imported(surface):
+    returned = {
+        name
+        for line in surface
+        if "() returns: " in line
+        for name in re.findall(r"\b[A-Z]\w+", line.split(": ")[1])
+    }
+    assert returned - {*plantclinic.__all__} == {"Iterator", "None", "Self"}
 
 
 def test_the_reference_lists_every_setting_with_its_default():

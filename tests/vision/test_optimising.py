@@ -271,5 +271,6 @@ def test_the_commands_optimise_list_and_remove(server, clinic, folder, monkeypat
     monkeypatch.delenv("PLANTCLINIC_VLM_URL")
     assert "PLANTCLINIC_VLM_MODEL" in run("optimise", folder).stderr
     assert "fictional/vision" in run("programs").stdout
-    assert json.loads(run("programs", "--remove", "小麦", "--json").stdout) == {"programs": []}
-    assert run("programs", "--remove", "wheat").exit_code == 1
+    assert json.loads(run("remove-program", "小麦", "--json").stdout) == {"removed": "小麦"}
+    assert json.loads(run("programs", "--json").stdout) == {"programs": []}
+    assert run("remove-program", "wheat").exit_code == 1

@@ -35,6 +35,25 @@ def test_only_the_log_and_the_terminal_tell_where_a_failed_model_is(clinic, home
         assert model_server.url in own.consult(**BLIGHT).model_dump_json()
 
 
+@pytest.mark.parametrize("broken", ["a folder that is set", "a trained encoder"])
+def test_records_that_are_stored_are_no_failure_for_want_of_an_encoder(clinic, home, tmp_path, broken):
+    (empty := tmp_path / "PRIVATE").mkdir()
+    if broken == "a trained encoder":
+        (home / "encoders").mkdir()
+        (home / "encoders" / "in-use").write_text("PRIVATE")
+    with opened(home, **({"TEXT_ENCODER": str(empty)} if "folder" in broken else {})) as own:
+        client = client_of(create_app(own))
+        job = client.post("/api/v1/cases/imports", files={"file": ("cases.csv", RECORDS)}).json()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PLANTCLINIC_TEXT_ENCODER", own._parts.settings.text_encoder)
+            worker.work(own._parts.database, job["kind"])
+        done = client.get(f"/api/v1/jobs/{job['id']}")
+        report = done.json()["result"]
+        assert (done.json()["state"], report["imported"], codes(report)) == ("done", 5, ["index_failed"])
+        assert "PRIVATE" not in done.text
+        assert own.cases.remove(report["source"]["id"]).records == 5
+
+
 def test_no_job_or_search_tells_where_a_missing_encoder_is(clinic, home, monkeypatch, logged):
     def missing(*_):
         raise ModelError("Cannot read /PRIVATE.")

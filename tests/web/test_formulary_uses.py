@@ -48,7 +48,7 @@ def test_a_use_is_found_by_its_product_its_number_or_any_name_of_its_active(clie
         "代森锰锌": ["FICTIONAL 50 WP"],
         "%": [],
     }.items():
-        assert [each["product"] for each in listed(client, name=name)["items"]] == products, name
+        assert [each["product"] for each in listed(client, q=name)["items"]] == products, name
 
 
 def test_a_kept_page_follows_whatever_another_process_changes(home, clinic, client, tmp_path):

@@ -63,7 +63,7 @@ def test_a_job_whose_worker_died_is_taken_up(app, database, send, home):
     job_id = send(client_of(app))
     jobs.change(database, job_id, state="running", attempts=1)
     worker.work(database, KIND)
-    assert jobs.load(database, job_id, None).result["imported"] == 1
+    assert jobs.load(database, job_id, None).result.imported == 1
     assert list(home.glob("uploads/*")) == []
 
 

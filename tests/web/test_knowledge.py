@@ -90,11 +90,11 @@ def test_no_response_shows_where_a_file_lies(client, library):
     (sheet,) = library.knowledge.documents(title="Glass beetle")
     assert folder in sheet.origin
     for address in (
-        "/api/v1/search?query=glass+beetle",
-        "/api/v1/documents?title=GLASS",
+        "/api/v1/search?q=glass+beetle",
+        "/api/v1/documents?q=GLASS",
         f"/api/v1/documents/{sheet.id}",
         "/knowledge/search?q=glass+beetle",
-        "/documents?title=glass",
+        "/documents?q=glass",
         f"/documents/{sheet.id}",
     ):
         response = client.get(address)
@@ -109,7 +109,7 @@ def test_documents_are_paged_with_none_lost(client, library):
         page = client.get("/api/v1/documents", params=query).json()
         found, query["cursor"] = found + [each["id"] for each in page["items"]], page["next"]
     assert found[::-1] == [each.id for each in library.knowledge.documents(kind="reference")]
-    assert client.get("/api/v1/documents?title=%25").json()["items"] == []
+    assert client.get("/api/v1/documents?q=%25").json()["items"] == []
 
 
 def test_a_picture_marks_pesticides_and_follows_a_new_ban(client, library):

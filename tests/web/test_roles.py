@@ -17,7 +17,7 @@ QUERIES = {
     "/api/v1/uses": CASE,
     "/api/v1/entries": {"region": "US"},
     "/api/v1/bans": {"region": "FR"},
-    "/api/v1/search": {"query": "late blight"},
+    "/api/v1/search": {"q": "late blight"},
     "/api/v1/entities": {"name": "late blight"},
     "/knowledge/entity": {"name": "late blight"},
 }

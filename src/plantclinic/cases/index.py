@@ -106,13 +106,20 @@ class CaseIndex:
         fault = follower.encoder_fault
         return warnings + ([] if fault is None else [Wording().note("encoder_unavailable", cause=fault)])
 
+    def after_change(self) -> list[Note]:
+        """The change is stored by now, so an encoder that cannot even be opened must not make it fail."""
+        try:
+            return self.complete()
+        except ModelError as error:
+            return [Wording().note("index_failed", cause=error)]
+
     def after_import(self, added: int) -> list[Note]:
         """A few records beside many are left to the next query, so that the many are not even loaded."""
         many, warnings = following.SMALL_JOB, list[Note]()
         with self._database.reading() as connection:
             is_slight = 0 < added <= following.few() and store.count_changed(connection, 0, many + 1) > many
         if not is_slight:
-            return self.complete()
+            return self.after_change()
         with kept_without_server(warnings):
             if self._milvus:
                 self._milvus.collections()

@@ -10,6 +10,7 @@ from plantclinic.cli.session import (
     AsJson,
     Encoding,
     console,
+    counted,
     open_clinic,
     print_json,
     print_warnings,
@@ -65,11 +66,11 @@ def answers(
         return
     typer.echo("In brackets are 95% intervals. --json has each question's outcome.")
     for run in result.runs:
-        typer.echo(f"\n{printable(run.file)}, {run.system}: {run.scores.questions:,} questions")
+        typer.echo(f"\n{printable(run.file)}, {run.system}: {counted(run.scores.questions, 'question')}")
         console().print(grid([(label, value) for label, value in _summary(run) if value]))
         _print_groups(run)
     if written := result.sheet:
-        typer.echo(printable(f"\nGive raters {written.path}, with {written.questions:,} questions."))
+        typer.echo(printable(f"\nGive raters {written.path}, with {counted(written.questions, 'question')}."))
         typer.echo(printable(f"Keep {written.key} from them."))
     print_warnings(result.warnings)
 
@@ -122,7 +123,7 @@ def _print_groups(run: AnswerRun) -> None:
 
 
 def _print_shares(name: str, shares: PreferenceShares) -> None:
-    typer.echo(f"\n{printable(name)}: {shares.ties.total:,} questions rated")
+    typer.echo(f"\n{printable(name)}: {counted(shares.ties.total, 'question')} rated")
     rows = [
         (each, _percent(best), _percent(shares.among_best[each])) for each, best in shares.preferred.items()
     ]

@@ -11,6 +11,7 @@ from plantclinic.cli.session import (
     Encoding,
     Region,
     console,
+    counted,
     open_clinic,
     print_json,
     print_warnings,
@@ -71,9 +72,11 @@ def import_(
         return
     print_warnings(report.warnings)
     state = "Imported" if report.changed else "Already in force:"
-    counts = f"{len(report.unknown)} unknown names kept, {report.skipped} rows skipped"
+    counts = f"{counted(len(report.unknown), 'unknown name')} kept, {counted(report.skipped, 'row')} skipped"
     typer.echo(
-        printable(f"{state} {report.imported} bans for {report.region} from {report.source} ({counts}).")
+        printable(
+            f"{state} {counted(report.imported, 'ban')} for {report.region} from {report.source} ({counts})."
+        )
     )
 
 
@@ -141,7 +144,8 @@ def list_(
 def _print_list(ban_list: BanList, details: bool) -> None:
     dated = f", as of {ban_list.as_of}" if ban_list.as_of else ""
     where = ban_list.region or "Warns everywhere"
-    title = f"\n{where}: {ban_list.source} ({ban_list.origin}{dated}; {len(ban_list.bans)} entries)"
+    size = counted(len(ban_list.bans), "entry", "entries")
+    title = f"\n{where}: {ban_list.source} ({ban_list.origin}{dated}; {size})"
     lines = [title, *([ban_list.lacks.message] if ban_list.lacks else ())]
     if details:
         lines += [f"- {'Official' if c.official else 'Copy'}: {c.title}, {c.url}" for c in ban_list.copies]

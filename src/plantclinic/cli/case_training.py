@@ -11,6 +11,7 @@ from plantclinic.cli.session import (
     DateOrder,
     Encoding,
     console,
+    counted,
     open_clinic,
     print_json,
     print_warnings,
@@ -131,9 +132,8 @@ def _print_evaluation(result: CaseEvaluation) -> None:
 
 
 def _print_set(scores: SetScores) -> None:
-    typer.echo(
-        f"\n{scores.name} set, {scores.answer}: {scores.queries:,} cases against {scores.references:,}"
-    )
+    cases = counted(scores.queries, "case")
+    typer.echo(f"\n{scores.name} set, {scores.answer}: {cases} against {scores.references:,}")
     methods = scores.methods.items()
     _print_table(("method", *_TOPS), [(name, *map(_percent, each.top.values())) for name, each in methods])
     overlaps = [

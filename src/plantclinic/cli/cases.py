@@ -15,8 +15,8 @@ from plantclinic.cli.session import (
     Encoding,
     Lang,
     console,
+    counted,
     open_clinic,
-    print_indexed,
     print_json,
     print_outcome,
     print_warnings,
@@ -177,7 +177,9 @@ def remove(source_id: Annotated[int, Argument(metavar="ID")], as_json: AsJson = 
     """Delete the records that one import added."""
     with open_clinic(as_json) as clinic:
         source = clinic.cases.remove(source_id)
-    print_outcome({"removed": source}, f"Removed the {source.records:,} records of {source.name}.", as_json)
+    print_outcome(
+        {"removed": source}, f"Removed {counted(source.records, 'record')} of {source.name}.", as_json
+    )
 
 
 @app.command()
@@ -189,25 +191,14 @@ def export(
     """Write every record to a table."""
     with open_clinic(as_json) as clinic:
         count = clinic.cases.export(file, private=private)
-    print_outcome({"exported": count}, f"Wrote {count:,} records to {file}.", as_json)
-
-
-@app.command()
-def index(
-    rebuild: Annotated[bool, Option("--rebuild", help="Make it anew from the records.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Finish the index, after an interrupted import."""
-    with open_clinic(as_json) as clinic:
-        warnings = clinic.cases.index(rebuild=rebuild)
-    print_indexed(warnings, "The records are indexed.", as_json)
+    print_outcome({"exported": count}, f"Wrote {counted(count, 'record')} to {file}.", as_json)
 
 
 def _print_import(report: RecordImport, every_skipped: bool) -> None:
     reasons = ", ".join(
         f"{count:,} {code.replace('_', ' ')}" for code, count in report.skipped_because.items()
     )
-    typer.echo(f"Imported {report.imported:,} records. Skipped: {reasons or 'none'}.")
+    typer.echo(f"Imported {counted(report.imported, 'record')}. Skipped: {reasons or 'none'}.")
     console().print(plain_table(("column", "read as"), report.columns.items()))
     shown = report.skipped_rows if every_skipped else report.skipped_rows[:_SKIPPED_SHOWN]
     for row in shown:

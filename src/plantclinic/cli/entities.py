@@ -8,6 +8,7 @@ from plantclinic.cli.layout import plain_table
 from plantclinic.cli.session import (
     AsJson,
     console,
+    counted,
     open_clinic,
     print_json,
     print_outcome,
@@ -137,7 +138,9 @@ def entities(
     if as_json:
         print_json(result)
         return
-    typer.echo(f"Tagged {result.texts:,} texts, at {result.characters_per_second:,.0f} characters a second.")
+    typer.echo(
+        f"Tagged {counted(result.texts, 'text')}, at {result.characters_per_second:,.0f} characters a second."
+    )
     _print_scores(result)
     if result.unseen_recall is not None:
         typer.echo(f"Recall on names that are in no training file: {result.unseen_recall:.3f}")
@@ -153,7 +156,7 @@ def _renames(given: list[str] | None) -> dict[str, str]:
 
 def _print_info(tagger: TaggerInfo) -> None:
     options = tagger.options
-    encoder = f" on {options.layers} layers of {options.encoder}" if options.encoder else ""
+    encoder = f" on {counted(options.layers or 0, 'layer')} of {options.encoder}" if options.encoder else ""
     typer.echo(printable(f"In use: {options.architecture}{encoder}, for {', '.join(tagger.types)}."))
     typer.echo(
         f"Trained on {tagger.entities:,} entities in {tagger.sentences:,} sentences, "

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from plantclinic.cli.session import AsJson, open_clinic, print_json, printable
+from plantclinic.cli.session import AsJson, counted, open_clinic, print_json, printable
 from plantclinic.results.exports import GraphExport
 
 app = typer.Typer()
@@ -37,7 +37,9 @@ def _new_folder() -> Path:
 
 
 def _print_export(written: GraphExport) -> None:
-    typer.echo(f"Exported {written.nodes:,} entities and {written.edges:,} relations.")
+    typer.echo(
+        f"Exported {counted(written.nodes, 'entity', 'entities')} and {counted(written.edges, 'relation')}."
+    )
     for what, path in (("GraphML", written.graphml), ("Cypher for Neo4j, beside its CSV", written.cypher)):
         if path:
             typer.echo(printable(f"{what}: {path}"))

@@ -10,6 +10,7 @@ import typer
 from plantclinic.cli.session import (
     AsJson,
     Bars,
+    counted,
     print_json,
     print_outcome,
     print_warnings,
@@ -96,7 +97,7 @@ def _running(as_json: bool) -> Iterator[tuple["Settings", Bars]]:
 
 
 def _held(manifest: "Manifest") -> str:
-    return f"{manifest.rows:,} rows and {len(manifest.files):,} file(s)"
+    return f"{manifest.rows:,} rows and {counted(len(manifest.files), 'file')}"
 
 
 def _tell(manifest: "Manifest", as_json: bool, message: str) -> None:

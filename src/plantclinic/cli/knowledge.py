@@ -11,14 +11,13 @@ from plantclinic.cli.session import (
     Kind,
     console,
     open_clinic,
-    print_indexed,
     print_json,
     print_warnings,
     printable,
     read_date,
 )
 from plantclinic.errors import InputError
-from plantclinic.results.documents import Document, DocumentImport, FullDocument
+from plantclinic.results.documents import Document, DocumentImport, FullDocument, import_of
 
 app = typer.Typer(help="Guides, labels and fact sheets that the clinic draws on.", no_args_is_help=True)
 for commands in (search, graph, graph_export):
@@ -51,7 +50,7 @@ def add(
         pages = 1 if crawl is None else crawl
         reports = [clinic.knowledge.collect(address, pages=pages, **options) for address in addresses]
         reports += [clinic.knowledge.add(paths, **options)] if paths else []
-    report = DocumentImport.of(
+    report = import_of(
         [file for each in reports for file in each.files], [name for each in reports for name in each.ignored]
     )
     report = report.model_copy(update={"warnings": reports[-1].warnings})
@@ -122,17 +121,6 @@ def remove(
     else:
         what = f'"{removed[0].title}"' if len(removed) == 1 else f"{len(removed):,} documents"
         typer.echo(printable(f"Removed {what}."))
-
-
-@app.command()
-def index(
-    rebuild: Annotated[bool, Option("--rebuild", help="Make the search index anew.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Finish the graph and the search index, as after a new tagger or encoder."""
-    with open_clinic(as_json) as clinic:
-        warnings = clinic.knowledge.index(rebuild=rebuild)
-    print_indexed(warnings, "The graph and the search index are up to date.", as_json)
 
 
 def _print_faults(report: DocumentImport) -> None:

@@ -83,7 +83,7 @@ def photos(
 def prescriptions(
     folder: Folder = None,
     region: case_flags.Region = None,
-    register: Annotated[
+    register_file: Annotated[
         Path | None, Option(metavar="FILE", help="The register's own file, to judge against.")
     ] = None,
     sheets: Annotated[Path | None, Option(metavar="FOLDER", help="Write blinded sheets for raters.")] = None,
@@ -119,7 +119,7 @@ def prescriptions(
             **case_flags.as_fields(
                 region, stage, harvest, setting, user, flowering, used, limit, accept_old_register
             ),
-            "register": register,
+            "register_file": register_file,
             "sheets": sheets,
             "ratings": ratings,
             "crop": crop,

@@ -5,7 +5,16 @@ import typer
 from typer import Argument, Option
 
 from plantclinic.cli.layout import plain_table
-from plantclinic.cli.session import AsJson, console, open_clinic, print_json, print_warnings, printable
+from plantclinic.cli.session import (
+    AsJson,
+    console,
+    counted,
+    open_clinic,
+    print_json,
+    print_outcome,
+    print_warnings,
+    printable,
+)
 from plantclinic.results.vision import DEFAULT_BUDGET, PhotoOptimisation
 
 _SHOWN = 5
@@ -44,14 +53,9 @@ def optimise(
         _print(report)
 
 
-def programs(
-    remove: Annotated[str | None, Option(metavar="CROP", help="Go back to the unoptimised program.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List the optimised programs, or remove one."""
+def programs(as_json: AsJson = False) -> None:
+    """List the optimised programs."""
     with open_clinic(as_json) as clinic:
-        if remove is not None:
-            clinic.remove_photo_program(remove)
         saved = clinic.photo_programs()
     if as_json:
         print_json({"programs": saved})
@@ -64,6 +68,13 @@ def programs(
             typer.echo(printable(f"The labels or signs of {each.crop} have changed since it was measured."))
 
 
+def remove_program(crop: Annotated[str, Argument(metavar="CROP")], as_json: AsJson = False) -> None:
+    """Go back to the unoptimised program for a crop."""
+    with open_clinic(as_json) as clinic:
+        clinic.remove_photo_program(crop)
+    print_outcome({"removed": crop}, f"Removed the optimised program of {crop}.", as_json)
+
+
 def _print(report: PhotoOptimisation) -> None:
     program = report.program
     typer.echo(f"The baseline on training photos: {report.training}")
@@ -71,16 +82,17 @@ def _print(report: PhotoOptimisation) -> None:
         confused = [(each.label, each.answer or "(unusable)", each.photos) for each in report.confusions]
         console().print(plain_table(("true label", "taken for", "photos"), confused[:_SHOWN]))
         if len(confused) > _SHOWN:
-            typer.echo(f"and {len(confused) - _SHOWN} more confusions, which --json lists.")
+            typer.echo(f"and {counted(len(confused) - _SHOWN, 'more confusion')}, which --json lists.")
     typer.echo()
     rows = [(each.name, each.validation, each.unusable) for each in program.candidates]
     console().print(plain_table(("candidate", "right on validation photos", "unusable"), rows))
     typer.echo(printable(f"\nThe winner for {program.crop} is {program.winner}. Saved as {report.file}"))
-    typer.echo(
-        f"Sent {report.calls} of at most {report.budget} requests, and reused {report.cached} replies."
-    )
+    reused = counted(report.cached, "reply", "replies")
+    typer.echo(f"Sent {report.calls} of at most {report.budget} requests, and reused {reused}.")
     for photo in report.skipped[:_SHOWN]:
         typer.echo(printable(f"Skipped {photo.path}: {photo.reason}"), err=True)
     if len(report.skipped) > _SHOWN:
-        typer.echo(f"Skipped {len(report.skipped) - _SHOWN} more files, which --json lists.", err=True)
+        typer.echo(
+            f"Skipped {counted(len(report.skipped) - _SHOWN, 'more file')}, which --json lists.", err=True
+        )
     print_warnings(report.warnings)

@@ -42,6 +42,7 @@ def classes(as_json: AsJson = False) -> None:
 
 app.command()(photo_programs.optimise)
 app.command()(photo_programs.programs)
+app.command()(photo_programs.remove_program)
 
 
 def _print(training: PhotoTraining) -> None:

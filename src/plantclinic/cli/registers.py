@@ -12,6 +12,7 @@ from plantclinic.cli.session import (
     Lang,
     Region,
     console,
+    counted,
     open_clinic,
     print_json,
     print_warnings,
@@ -104,9 +105,8 @@ def _row(use: ListedUse) -> tuple[object, ...]:
 
 def _describe(register: RegisterInfo) -> str:
     extent = "starter extract" if register.starter else "imported"
-    return printable(
-        f"{register.region}: {register.source}, dated {register.as_of}, {register.uses:,} uses ({extent})"
-    )
+    uses = counted(register.uses, "use")
+    return printable(f"{register.region}: {register.source}, dated {register.as_of}, {uses} ({extent})")
 
 
 def _print_rows(rows: list[RowFault]) -> None:
@@ -126,7 +126,9 @@ def _print_report(report: ImportReport, as_json: bool) -> None:
         return
     edition = printable(f"{report.source} for {report.region}, dated {report.as_of}")
     if report.changed:
-        typer.echo(f"Imported {report.imported:,} uses ({report.provisional:,} provisional) from {edition}.")
+        typer.echo(
+            f"Imported {counted(report.imported, 'use')} ({report.provisional:,} provisional) from {edition}."
+        )
         for reason, count in report.skipped_because.items():
             typer.echo(f"Skipped {count:,}: {reason.replace('_', ' ')}.")
         if report.drafts:
@@ -135,5 +137,5 @@ def _print_report(report: ImportReport, as_json: bool) -> None:
             )
         _print_rows(report.rows)
     else:
-        typer.echo(f"Nothing changed: {edition} is already in force, with {report.imported:,} uses.")
+        typer.echo(f"Nothing changed: {edition} is already in force, with {counted(report.imported, 'use')}.")
     print_warnings(report.warnings)

@@ -124,11 +124,8 @@ def print_outcome(result: BaseModel | Mapping[str, object], sentence: str, as_js
         typer.echo(printable(sentence))
 
 
-def print_indexed(warnings: list[Note], sentence: str, as_json: bool) -> None:
-    """`sentence` says that all is done, so a warning takes its place."""
-    print_warnings(warnings)
-    if as_json or not warnings:
-        print_outcome({"warnings": warnings}, sentence, as_json)
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def read_date(text: str | None, option: str) -> date | None:

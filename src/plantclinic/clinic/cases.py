@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from plantclinic.clinic.parts import Location, Parts, checked, checked_region
 from plantclinic.errors import InputError, NotFoundError
-from plantclinic.results.base import Note
 from plantclinic.results.case import DEFAULT_LIMIT, REGION_CODE, Case
 from plantclinic.results.encoders import TrainingOptions
 from plantclinic.results.evaluation import CaseEvaluation
@@ -71,7 +70,7 @@ class Cases:
 
         with self._parts.case_index.upkeep.taken():
             source = remove_source(self._parts.database, source_id)
-            self.index()
+            self._parts.case_index.after_change()
         return source
 
     def export(self, file: Location, *, private: bool = True) -> int:
@@ -88,10 +87,6 @@ class Cases:
         if not found:
             raise NotFoundError(f'No record has the id "{record_id}".')
         return next(iter(found.values()))
-
-    def index(self, *, rebuild: bool = False) -> list[Note]:
-        """Finish the index, or make it anew. The result is warnings."""
-        return self._parts.case_index.complete(rebuild=rebuild)
 
     def similar(
         self,

@@ -193,11 +193,14 @@ class Clinic(BanMethods):
             export = download_export(self._parts.settings.ephy_url, Path(folder), self._parts.progress)
             return self.import_register(export, region=region)
 
-    def index(self, *names: str, rebuild: bool = False) -> list[Note]:
-        """Finish "cases", "knowledge" or "graph", or else all, or make them anew. The result is warnings."""
+    def index(self, *names: str, rebuild: bool = False, with_model: bool = False) -> list[Note]:
+        """Finish "cases", "knowledge" or "graph", or else all, or make them anew. The result is warnings.
+
+        With `with_model`, the language model then reads the documents that it has not read for the graph.
+        """
         from plantclinic.clinic.indexing import index
 
-        return index(self._parts, names, rebuild=rebuild)
+        return index(self._parts, names, rebuild=rebuild, with_model=with_model)
 
     def doctor(self) -> Checkup:
         """Check the store, registers, models and endpoints. A fault is reported, not raised."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from plantclinic.clinic.parts import Location, Parts, checked, checked_locations, checked_region
 from plantclinic.errors import InputError, NotFoundError
-from plantclinic.results.base import Note
 from plantclinic.results.documents import UPLOAD, Document, DocumentImport, FullDocument, Kind
 from plantclinic.results.exports import GraphExport
 from plantclinic.results.graph import Entity
@@ -99,10 +98,6 @@ class Knowledge:
         removed = remove_documents(self._parts.database, chosen)
         self._library.forget()
         return removed
-
-    def index(self, *, rebuild: bool = False) -> list[Note]:
-        """Finish the graph and the search index, or make the index anew. The result is warnings."""
-        return self._library.complete(rebuild=rebuild)
 
     def search(self, query: str, *, register: str | None = None, **options: Any) -> SearchResult:
         """The documents that best fit, each with its best passages.

@@ -92,11 +92,7 @@ class Library:
             if report.failed == len(report.files):
                 return report
             warnings = self.complete_by_rules()
-        return report.model_copy(update={"warnings": [*warnings, *self._ask_model()]})
-
-    def complete(self, *, rebuild: bool = False) -> list[Note]:
-        """All that new documents call for. The language model comes last, as it can take hours."""
-        return self.complete_by_rules(rebuild=rebuild) + self._ask_model()
+        return report.model_copy(update={"warnings": [*warnings, *self.ask_model()]})
 
     def catch_up(self, language: Language = "en") -> list[Note]:
         """Before reading. It asks no language model, and does not wait for another command."""
@@ -148,7 +144,7 @@ class Library:
             self.indexes.complete_catalogue()
             return (self.update_graph() if self._is_behind() else []) + self.indexes.complete()
 
-    def _ask_model(self) -> list[Note]:
+    def ask_model(self) -> list[Note]:
         if (asked := language_model(self._parts.settings)) is None:
             return []
         warnings = self.update_graph(model := ModelExtractor(asked))

@@ -55,13 +55,13 @@ def _prescribed(
     folder: Path | None,
     report: Location | None,
     *,
-    region: str = "",
-    register: Location | None = None,
+    region: str | None = None,
+    register_file: Location | None = None,
     sheets: Location | None = None,
     **options: Any,
 ) -> PhotoEvaluation:
     details = {name: options.pop(name) for name in _DETAILS if name in options}
-    case, file = checked(Case, {"region": region, **details}), _path(register)
+    case, file = checked(Case, {"region": region, **details}), _path(register_file)
     writers = _writers(report, sheets)
     trial = Trial(parts, folder, checked(Options, options), case)
     judge = open_judge(file, case.region or "", parts.vocabulary, parts.today()) if file else None

@@ -19,7 +19,7 @@ from plantclinic.completion.research import WIDTHS, Research
 from plantclinic.completion.sources import Sources
 from plantclinic.knowledge.graph.text import flat
 from plantclinic.results.base import Note
-from plantclinic.results.formulary import Incomplete, Search
+from plantclinic.results.formulary import BuildSearch, Incomplete
 from plantclinic.vocabulary import Crop, Problem
 
 __all__ = ["Completed", "Joined", "Sources", "complete"]
@@ -31,7 +31,7 @@ ROUNDS = 2
 class Completed:
     entries: list[Joined]
     incomplete: list[Incomplete]
-    searches: list[Search]
+    searches: list[BuildSearch]
     warnings: list[Note]
 
 

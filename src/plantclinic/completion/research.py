@@ -17,7 +17,7 @@ from plantclinic.knowledge.graph.text import flat
 from plantclinic.knowledge.retrieval.queries import Query
 from plantclinic.results.base import Note
 from plantclinic.results.documents import Document, FullDocument
-from plantclinic.results.formulary import Search
+from plantclinic.results.formulary import BuildSearch
 from plantclinic.results.search import Hit
 from plantclinic.store import documents as store
 
@@ -40,7 +40,7 @@ class Research:
         self._evidence: dict[int, list[Evidence]] = {}
         self._identities: dict[str | None, set[Identity]] = {region: set(), None: set()}
         self._model = ModelReader(sources.model, self._lexicon) if sources.model else None
-        self.searches: list[Search] = []
+        self.searches: list[BuildSearch] = []
         self._warnings: list[Note] = []
         self.is_cut_short = False
 
@@ -58,7 +58,7 @@ class Research:
         hits = [hit for region in self._regions for hit in self._hits(query, region, TOP, rerank)]
         for hit in hits:
             self._read(hit)
-        self.searches.append(Search(round=0, query=query, documents=len(hits)))
+        self.searches.append(BuildSearch(round=0, query=query, documents=len(hits)))
 
     def follow_up(
         self,
@@ -81,7 +81,7 @@ class Research:
                     break
             self.is_cut_short |= may_go_on
             read += len(fitting)
-        self.searches.append(Search(round=round_, query=query, documents=read))
+        self.searches.append(BuildSearch(round=round_, query=query, documents=read))
 
     def look_up(self, round_: int, query: str, *needed: Sequence[str]) -> bool:
         """By keywords alone, since a list of many products means little like a question about one of them.
@@ -94,7 +94,7 @@ class Research:
         fitting = [hit for hit in hits if all(self._has_any(hit.document, words) for words in needed)]
         for hit in fitting:
             self._read(hit)
-        self.searches.append(Search(round=round_, query=query, documents=len(fitting)))
+        self.searches.append(BuildSearch(round=round_, query=query, documents=len(fitting)))
         return not hits or len(hits) >= WIDTHS[-1]
 
     def identities(self, region: str | None) -> set[Identity]:

@@ -2,7 +2,7 @@
 
 import datetime
 from bisect import bisect_right
-from typing import Literal, Self
+from typing import Literal
 
 from plantclinic.results.base import Note, Result
 
@@ -128,14 +128,14 @@ class DocumentImport(Result):
     warnings: list[Note] = []  # noqa: RUF012
     """Of the graph and the search index, and of no one file."""
 
-    @classmethod
-    def of(cls, files: list[FileOutcome], ignored: list[str]) -> Self:
-        return cls(
-            added=sum(file.added for file in files),
-            replaced=sum(file.replaced for file in files),
-            unchanged=sum(file.unchanged for file in files),
-            removed=sum(file.removed for file in files),
-            failed=sum(file.error is not None for file in files),
-            files=files,
-            ignored=ignored,
-        )
+
+def import_of(files: list[FileOutcome], ignored: list[str]) -> DocumentImport:
+    return DocumentImport(
+        added=sum(file.added for file in files),
+        replaced=sum(file.replaced for file in files),
+        unchanged=sum(file.unchanged for file in files),
+        removed=sum(file.removed for file in files),
+        failed=sum(file.error is not None for file in files),
+        files=files,
+        ignored=ignored,
+    )

@@ -45,17 +45,9 @@ class TaggerOptions(BaseModel):
     """The share of the documents that is scored, and not trained on."""
     seed: int = Field(default=0, ge=0, lt=2**32)
 
-    @property
-    def has_encoder(self) -> bool:
-        return "encoder" in (self.architecture or "")
 
-    @property
-    def has_bilstm(self) -> bool:
-        return "bilstm" in (self.architecture or "")
-
-    @property
-    def has_crf(self) -> bool:
-        return "crf" in (self.architecture or "")
+def has_part(options: TaggerOptions, part: Literal["encoder", "bilstm", "crf"]) -> bool:
+    return part in (options.architecture or "")
 
 
 class SpanScore(Result):

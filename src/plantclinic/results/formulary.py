@@ -30,7 +30,7 @@ class Incomplete(Result):
     notes: list[Note] = []  # noqa: RUF012
 
 
-class Search(Result):
+class BuildSearch(Result):
     round: int
     """0 is the first search."""
     query: str
@@ -43,7 +43,7 @@ class FormularyBuild(Result):
     problem: str
     entries: list[ListedUse]
     incomplete: list[Incomplete]
-    searches: list[Search]
+    searches: list[BuildSearch]
     warnings: list[Note]
 
 

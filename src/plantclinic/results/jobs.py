@@ -1,9 +1,27 @@
 from datetime import date
-from typing import Any, Literal
+from typing import Literal
 
+from plantclinic.results.bans import BanImport
 from plantclinic.results.base import Note, Result
+from plantclinic.results.documents import DocumentImport
+from plantclinic.results.formulary import FormularyBuild
+from plantclinic.results.records import RecordImport, RecordSource
+from plantclinic.results.registers import ImportReport
 
 JobState = Literal["queued", "running", "done", "failed"]
+ExportFormat = Literal["csv", "xlsx"]
+
+
+class RecordExport(Result):
+    token: str
+    format: ExportFormat
+    private: bool
+    records: int = 0
+
+
+Report = (
+    ImportReport | FormularyBuild | BanImport | DocumentImport | RecordImport | RecordExport | RecordSource
+)
 
 
 class Job(Result):
@@ -19,8 +37,8 @@ class Job(Result):
     done: int
     total: int
     """Both are of the step, not of the job."""
-    result: dict[str, Any] | None
-    """The report that the same import gives on the command line."""
+    result: Report | None
+    """By its `kind`, the report that the same work gives on the command line."""
     error: Note | None
 
     @property

@@ -84,7 +84,7 @@ class ProgramShelf:
         return self.folder / f"{name}.json"
 
     def load(self, path: Path) -> CompiledProgram:
-        fault = "is damaged. Optimise again, or remove it with `photos programs --remove`"
+        fault = "is damaged. Optimise again, or remove it with `photos remove-program`"
         try:
             content = json.loads(path.read_bytes()) if path.stat().st_size <= _MAX_BYTES else {}
             if content["format"] > FORMAT:

@@ -18,7 +18,7 @@ from plantclinic.progress import silent
 from plantclinic.readers.documents.formats import SUFFIXES
 from plantclinic.readers.documents.html import parse
 from plantclinic.readers.files import decode
-from plantclinic.results.documents import DocumentImport, FileOutcome
+from plantclinic.results.documents import DocumentImport, FileOutcome, import_of
 
 MAX_PAGES = 10_000
 _NO_PAGE = re.compile(
@@ -39,7 +39,7 @@ def collect(adder: Adder, address: str, pages: int, delay: float, options: Optio
             if not crawl.waiting:
                 break
         adder.progress(f"Collecting from {crawl.site.host}", pages, pages)
-    return DocumentImport.of(crawl.outcomes, crawl.ignored)
+    return import_of(crawl.outcomes, crawl.ignored)
 
 
 class _Crawl:

@@ -9,7 +9,7 @@ from plantclinic.knowledge.documents.adding import Adder, failure
 from plantclinic.knowledge.documents.drafts import Options
 from plantclinic.knowledge.documents.removing import origin_of
 from plantclinic.readers.documents.formats import SUFFIXES, suffix_of
-from plantclinic.results.documents import DocumentImport, FileOutcome
+from plantclinic.results.documents import DocumentImport, FileOutcome, import_of
 
 # What Word and archivers leave behind.
 _LEFTOVERS = (".", "~$", "__MACOSX")
@@ -35,7 +35,7 @@ def add_paths(adder: Adder, paths: Sequence[Path], options: Options) -> Document
         else:
             outcomes.append(adder.add(file, origin, options))
     adder.progress("Adding documents", len(files), len(files))
-    return DocumentImport.of(outcomes, ignored)
+    return import_of(outcomes, ignored)
 
 
 def _walk(folder: Path, failures: list[FileOutcome]) -> Iterator[Path]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plantclinic.knowledge.documents.adding import Adder
 from plantclinic.knowledge.documents.drafts import Options
-from plantclinic.results.documents import UPLOAD, DocumentImport
+from plantclinic.results.documents import UPLOAD, DocumentImport, import_of
 
 
 def add_uploads(adder: Adder, files: Sequence[Path], options: Options) -> DocumentImport:
@@ -14,4 +14,4 @@ def add_uploads(adder: Adder, files: Sequence[Path], options: Options) -> Docume
         adder.progress(f"Reading {file.name}", done, len(files))
         outcomes.append(adder.add(file, UPLOAD + file.name, options))
     adder.progress("Adding documents", len(files), len(files))
-    return DocumentImport.of(outcomes, [])
+    return import_of(outcomes, [])

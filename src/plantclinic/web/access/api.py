@@ -34,7 +34,7 @@ class SignIn(Body):
     label: Label = "app"
 
 
-class TokenWish(Body):
+class TokenRequest(Body):
     label: Label
 
 
@@ -43,7 +43,7 @@ class PasswordChange(Body):
     new: Password
 
 
-class NewUser(Body):
+class UserRequest(Body):
     name: Name
     password: Password
     role: Role = "grower"
@@ -87,7 +87,7 @@ def list_tokens(site: Here, person: Grower, window: Paged) -> Page[ApiToken]:
 
 
 @router.post("/tokens", status_code=201)
-def add_token(site: Here, person: Grower, given: TokenWish) -> NewApiToken:
+def add_token(site: Here, person: Grower, given: TokenRequest) -> NewApiToken:
     """A token with your role, which lasts until it is revoked."""
     return keyring(site).add_token(person.name, given.label)
 
@@ -105,7 +105,7 @@ def list_users(site: Here, _: Admin, window: Paged) -> Page[User]:
 
 
 @router.post("/users", status_code=201, dependencies=HASHING)
-def add_user(site: Here, _: Admin, given: NewUser) -> User:
+def add_user(site: Here, _: Admin, given: UserRequest) -> User:
     """Add a user."""
     return users.add(site.database, given.name, given.role, given.password)
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from plantclinic.results.answers import Answer, ConversationSummary
-from plantclinic.web.ask.asking import ConversationId, NewQuestion, Own
+from plantclinic.web.ask.asking import ConversationId, Own, QuestionRequest
 from plantclinic.web.ask.streaming import Writing
 from plantclinic.web.failures import Failure
 from plantclinic.web.paging import Page, Paged
@@ -16,12 +16,12 @@ router = APIRouter(tags=["questions"])
 
 
 @router.post("/questions", dependencies=IN_TURN)
-def ask_question(own: Own, sent: NewQuestion) -> Answer:
+def ask_question(own: Own, sent: QuestionRequest) -> Answer:
     """A cited answer, which is stored as a turn of a conversation."""
     return own.ask(sent)
 
 
-def _checked(own: Own, sent: NewQuestion) -> NewQuestion:
+def _checked(own: Own, sent: QuestionRequest) -> QuestionRequest:
     """Before the stream opens, while a refusal can still have its status."""
     own.check(sent)
     return sent
@@ -29,7 +29,7 @@ def _checked(own: Own, sent: NewQuestion) -> NewQuestion:
 
 @router.post("/questions/stream", response_class=EventSourceResponse, dependencies=IN_TURN)
 async def stream_question(
-    own: Own, sent: Annotated[NewQuestion, Depends(_checked)], writer: Writing
+    own: Own, sent: Annotated[QuestionRequest, Depends(_checked)], writer: Writing
 ) -> AsyncIterator[ServerSentEvent]:
     """The same as events: each `draft` has a `text` that replaces the last; `answer` or `error` ends it."""
     yield ServerSentEvent(event="draft", data={"text": ""})

@@ -23,7 +23,7 @@ ConversationId = Annotated[str, Path(pattern=ID)]
 Show = Callable[[str], None]
 
 
-class NewQuestion(Question):
+class QuestionRequest(Question):
     model_config = ConfigDict(defer_build=False)
 
     conversation: str | None = Field(default=None, pattern=ID, description="The one to carry on.")
@@ -43,13 +43,13 @@ class Conversations:
     site: Site
     owner: str
 
-    def check(self, sent: NewQuestion) -> None:
+    def check(self, sent: QuestionRequest) -> None:
         if sent.conversation is None and sent.after is not None:
             raise InputError("after: give it with `conversation`.")
         if sent.conversation and sent.after != 0:
             conversations.thread(self.site.database, sent.conversation, self.owner)
 
-    def ask(self, sent: NewQuestion, show: Show | None = None) -> Answer:
+    def ask(self, sent: QuestionRequest, show: Show | None = None) -> Answer:
         self.check(sent)
         answers, fields = self.site.clinic.answers, sent.model_dump(include={*Question.model_fields})
         answer: Answer | None

@@ -12,7 +12,7 @@ from plantclinic.errors import PlantClinicError
 from plantclinic.results.answers import MAX_QUESTION, Answer
 from plantclinic.vocabulary.spelling import has_chinese
 from plantclinic.web import places
-from plantclinic.web.ask.asking import ID, MAX_TURNS, ConversationId, NewQuestion, Own
+from plantclinic.web.ask.asking import ID, MAX_TURNS, ConversationId, Own, QuestionRequest
 from plantclinic.web.ask.layout import blocks_of, cited_in
 from plantclinic.web.ask.streaming import Writing
 from plantclinic.web.failures import Fault, fault_of
@@ -35,13 +35,13 @@ class Typed:
     conversation: Annotated[str | None, Form(pattern=ID)] = None
     after: Annotated[int, Form(ge=0, le=MAX_TURNS)] = 0
 
-    def sent(self, screen: Screen) -> NewQuestion:
+    def sent(self, screen: Screen) -> QuestionRequest:
         question = (self.reply or self.question).replace("\r\n", "\n")
         # A few words of French cannot be told from English.
         lang = "fr" if screen.language == "fr" and not has_chinese(question) else None
         turn = {"conversation": self.conversation, "after": self.after} if self.conversation else {}
         return checked(
-            NewQuestion, {"question": question, "region": self.region or None, "lang": lang, **turn}
+            QuestionRequest, {"question": question, "region": self.region or None, "lang": lang, **turn}
         )
 
 
@@ -67,7 +67,7 @@ def ask_without_script(own: Own, screen: Shown, typed: Filled) -> Response:
     return screen.redirect(f"/ask/{answer.conversation}#turn-{typed.after}")
 
 
-def _sent(screen: Shown, typed: Filled, response: Response) -> NewQuestion:
+def _sent(screen: Shown, typed: Filled, response: Response) -> QuestionRequest:
     sent = typed.sent(screen)
     screen.remember_region(sent.region)
     screen.remembering(response)
@@ -76,7 +76,7 @@ def _sent(screen: Shown, typed: Filled, response: Response) -> NewQuestion:
 
 @router.post("/stream", response_class=EventSourceResponse, dependencies=IN_TURN)
 async def ask_with_script(
-    own: Own, screen: Shown, sent: Annotated[NewQuestion, Depends(_sent)], writer: Writing
+    own: Own, screen: Shown, sent: Annotated[QuestionRequest, Depends(_sent)], writer: Writing
 ) -> AsyncIterator[ServerSentEvent]:
     async for step in writer.steps(partial(own.ask, sent)):
         yield await run_in_threadpool(_event, own, screen, step, sent.after or 0)

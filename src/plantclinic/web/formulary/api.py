@@ -75,11 +75,11 @@ def list_uses(
     region: Region,
     crop: Name | None = None,
     problem: Name | None = None,
-    name: Annotated[Name | None, Query(description="Of a product or an active, or a number.")] = None,
+    q: Annotated[Name | None, Query(description="A product, an active, or a registration number.")] = None,
     lang: Language = "en",
 ) -> UsePage:
     """No prescription: no case is checked. One that is `withheld` must not be applied."""
-    return _uses(site, person, Search(region, crop, problem, name), window, lang)
+    return _uses(site, person, Search(region, crop, problem, q), window, lang)
 
 
 @router.get("/entries")

@@ -1,7 +1,7 @@
 import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, UploadFile
+from fastapi import APIRouter, Form, Query, UploadFile
 
 from plantclinic.errors import InputError
 from plantclinic.knowledge.documents.stretches import LONGEST, USUAL, Volume
@@ -9,6 +9,7 @@ from plantclinic.knowledge.retrieval.queries import MAX_QUERY
 from plantclinic.results.base import Language, Note, Result
 from plantclinic.results.documents import Document, Kind
 from plantclinic.results.graph import Entity
+from plantclinic.results.history import Words
 from plantclinic.results.jobs import Job
 from plantclinic.results.search import SearchResult
 from plantclinic.results.similar import ActiveCheck
@@ -16,14 +17,21 @@ from plantclinic.web.access.people import Admin, Grower
 from plantclinic.web.discretion import without_path
 from plantclinic.web.jobs.uploads import upload_router
 from plantclinic.web.knowledge import library
-from plantclinic.web.knowledge.library import DocumentId, EntityName, Filters, Offset, Short, region_or_none
+from plantclinic.web.knowledge.library import (
+    AnyKind,
+    DocumentId,
+    EntityName,
+    Filtered,
+    Offset,
+    region_or_none,
+)
 from plantclinic.web.paging import Page, Paged
 from plantclinic.web.site import Here
 from plantclinic.web.turns import IN_TURN
 
 router = APIRouter(tags=["knowledge"])
 uploads = upload_router()
-CheckedFor = Annotated[str, Query(max_length=200, description="The country that pesticides are checked for.")]
+CheckedFor = Annotated[Words, Query(description="The country that pesticides are checked for.")]
 
 
 class Excerpt(Result):
@@ -45,30 +53,28 @@ class Excerpt(Result):
 def search_documents(
     site: Here,
     _: Grower,
-    query: Annotated[str, Query(min_length=1, max_length=MAX_QUERY)],
-    crop: Short = "",
-    kind: Kind | None = None,
-    region: Annotated[str, Query(max_length=200, description="Only documents added for it.")] = "",
-    register: CheckedFor = "",
+    q: Annotated[str, Query(min_length=1, max_length=MAX_QUERY)],
+    crop: Words = None,
+    kind: AnyKind = None,
+    region: Annotated[Words, Query(description="Only documents added for it.")] = None,
+    register: CheckedFor = None,
     limit: Annotated[int, Query(ge=1, le=50)] = 5,
     passages: Annotated[int, Query(ge=1, le=10)] = 2,
     lang: Language | None = None,
 ) -> SearchResult:
     """The documents that best fit, each with its best passages."""
     given = {"crop": crop, "kind": kind, "region": region, "limit": limit, "passages": passages}
-    return library.search(site, region_or_none(register or region), lang, query=query, **given)
+    return library.search(site, region_or_none(register or region), lang, query=q, **given)
 
 
 @router.get("/entities", dependencies=IN_TURN)
-def get_entity(site: Here, _: Grower, name: EntityName, region: CheckedFor = "") -> Entity:
+def get_entity(site: Here, _: Grower, name: EntityName, region: CheckedFor = None) -> Entity:
     """An entity, by any of its names or by its id, with its relations and their quotes."""
     return site.clinic.knowledge.show(name, region=region_or_none(region))
 
 
 @router.get("/documents")
-def list_documents(
-    site: Here, _: Grower, filters: Annotated[Filters, Depends()], window: Paged
-) -> Page[Document]:
+def list_documents(site: Here, _: Grower, filters: Filtered, window: Paged) -> Page[Document]:
     """The latest first."""
     return library.listed(site, filters, window)
 
@@ -80,7 +86,7 @@ def read_document(
     document_id: DocumentId,
     start: Offset = None,
     end: Offset = None,
-    region: CheckedFor = "",
+    region: CheckedFor = None,
     lang: Language = "en",
 ) -> Excerpt:
     """Its text from `start`: to `end`, or else some pages of it. Offsets count characters."""
@@ -116,16 +122,16 @@ def upload_documents(
     person: Admin,
     files: list[UploadFile],
     name: Annotated[
-        str, Form(max_length=200, description="Of one file, where the client cannot set it.")
-    ] = "",
+        str | None, Form(max_length=200, description="Of one file, where the client cannot set it.")
+    ] = None,
     kind: Annotated[Kind, Form()] = "reference",
-    region: Annotated[str, Form(max_length=200)] = "",
-    title: Annotated[str, Form(max_length=500)] = "",
+    region: Annotated[str | None, Form(max_length=200)] = None,
+    title: Annotated[str | None, Form(max_length=500)] = None,
     date: Annotated[datetime.date | None, Form()] = None,
     url: Annotated[
-        str, Form(max_length=2000, description="Where it is published. It is never fetched.")
-    ] = "",
-    encoding: Annotated[str, Form(max_length=40)] = "",
+        str | None, Form(max_length=2000, description="Where it is published. It is never fetched.")
+    ] = None,
+    encoding: Annotated[str | None, Form(max_length=40)] = None,
 ) -> Job:
     """Add files, as a job. A file replaces the earlier upload of its name."""
     for each in files if name else ():

@@ -16,7 +16,7 @@ from plantclinic.web.discretion import without_path
 from plantclinic.web.failures import Fault, fault_of
 from plantclinic.web.jobs.uploads import MAX_FILES, MAX_UPLOAD_BYTES, upload_router
 from plantclinic.web.knowledge import library
-from plantclinic.web.knowledge.library import DocumentId, Filters, Offset
+from plantclinic.web.knowledge.library import DocumentId, Filtered, Offset
 from plantclinic.web.knowledge.pages import Region
 from plantclinic.web.knowledge.reading import Layout
 from plantclinic.web.paging import Paged
@@ -68,7 +68,7 @@ def documents_page(
     site: Here,
     _: Grower,
     screen: Shown,
-    filters: Annotated[Filters, Depends()],
+    filters: Filtered,
     window: Paged,
     removed: Offset = None,
 ) -> Response:

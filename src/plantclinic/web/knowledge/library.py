@@ -3,10 +3,10 @@
 import datetime
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Path, Query, UploadFile
+from pydantic import BaseModel, Field
 
 from plantclinic.clinic.parts import checked, checked_region
 from plantclinic.errors import InputError
@@ -15,6 +15,7 @@ from plantclinic.knowledge.documents.stretches import Volume
 from plantclinic.knowledge.retrieval import queries
 from plantclinic.results.base import Language
 from plantclinic.results.documents import UPLOAD, Document, Kind
+from plantclinic.results.history import OrBlank, Words
 from plantclinic.results.jobs import Job
 from plantclinic.results.search import SearchResult
 from plantclinic.store import documents
@@ -30,24 +31,28 @@ DocumentId = Annotated[int, Path(ge=1, le=MAX_OFFSET)]
 Offset = Annotated[int | None, Query(ge=0, le=MAX_OFFSET)]
 Short = Annotated[str, Query(max_length=200)]
 EntityName = Annotated[str, Query(min_length=1, max_length=500)]
-AnyKind = Kind | Literal[""]
+AnyKind = Annotated[Kind | None, OrBlank]
 
 
-@dataclass(frozen=True)
-class Filters:
-    title: Annotated[str, Query(max_length=200, description="Any part of it.")] = ""
-    kind: AnyKind = ""
-    region: Short = ""
-    upload: Annotated[str, Query(max_length=300, description="The name of an uploaded file.")] = ""
-    starter: Annotated[bool, Query(description="The starter profiles, in place of what was added.")] = False
+class Filters(BaseModel):
+    q: Words = Field(None, description="Any part of a title.")
+    kind: AnyKind = None
+    region: Words = None
+    upload: Annotated[Annotated[str, Field(max_length=300)] | None, OrBlank] = Field(
+        None, description="The name of an uploaded file."
+    )
+    starter: bool = Field(False, description="The starter profiles, in place of what was added.")
 
 
-def region_or_none(text: str) -> str | None:
-    return checked_region(text) if text.strip() else None
+Filtered = Annotated[Filters, Query()]
+
+
+def region_or_none(text: str | None) -> str | None:
+    return checked_region(text) if text and text.strip() else None
 
 
 def search(site: Site, register: str | None, language: Language | None, **given: object) -> SearchResult:
-    fields = {name: value for name, value in given.items() if value != ""}
+    fields = {name: value for name, value in given.items() if value not in ("", None)}
     query = checked(queries.Query, queries.defaults_from(site.parts.settings) | fields)
     found = site.parts.library.search(query, register, language)
     hits = [hit.model_copy(update={"document": without_path(hit.document)}) for hit in found.hits]
@@ -61,8 +66,8 @@ def listed(site: Site, filters: Filters, window: Window) -> Page[Document]:
             window.cursor,
             window.limit + 1,
             starter=filters.starter,
-            title=filters.title.strip(),
-            kind=filters.kind or None,
+            title=filters.q or "",
+            kind=filters.kind,
             region=region_or_none(filters.region),
             origin=UPLOAD + filters.upload if filters.upload else None,
         )
@@ -78,9 +83,11 @@ def remove(site: Site, document_id: int, whole_file: bool) -> list[Document]:
 
 
 def upload(
-    site: Site, person: Person, files: Sequence[UploadFile], date: datetime.date | None, **said: str
+    site: Site, person: Person, files: Sequence[UploadFile], date: datetime.date | None, **said: str | None
 ) -> Job:
-    options = checked(Options, {name: value.strip() or None for name, value in said.items()} | {"date": date})
+    options = checked(
+        Options, {name: (value or "").strip() or None for name, value in said.items()} | {"date": date}
+    )
     names = Counter(file_name(each.filename) for each in files if is_chosen(each))
     if not names:
         raise InputError("Choose a file.")

@@ -1,7 +1,7 @@
 """Search, and an entity's page."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 
@@ -12,11 +12,12 @@ from plantclinic.knowledge.graph.grouping import name_in
 from plantclinic.knowledge.graph.suggesting import NoEntityError
 from plantclinic.knowledge.retrieval.passages import may_hold_a_dose
 from plantclinic.knowledge.retrieval.queries import MAX_QUERY
+from plantclinic.results.documents import Kind
 from plantclinic.results.search import FoundPassage, Hit, SearchResult
 from plantclinic.web.access.people import Grower
 from plantclinic.web.failures import fault_of
 from plantclinic.web.knowledge import library, picture
-from plantclinic.web.knowledge.library import AnyKind, EntityName, Filters, Short, region_or_none
+from plantclinic.web.knowledge.library import EntityName, Filters, Short, region_or_none
 from plantclinic.web.knowledge.reading import Block, Layout
 from plantclinic.web.paging import Page, Paged, Window
 from plantclinic.web.rendering import Shown
@@ -42,7 +43,7 @@ Region = Annotated[str | None, Depends(_region)]
 class Sought:
     q: Annotated[str, Query(max_length=MAX_QUERY)] = ""
     crop: Short = ""
-    kind: AnyKind = ""
+    kind: Kind | Literal[""] = ""
     local: bool = False
     """Only documents that were added for the chosen country."""
     limit: Annotated[int, Query(ge=1, le=_MOST_HITS)] = _HITS

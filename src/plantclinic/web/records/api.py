@@ -16,14 +16,14 @@ from plantclinic.web.jobs.uploads import upload_router
 from plantclinic.web.paging import Page, Paged
 from plantclinic.web.records import actions
 from plantclinic.web.records.inputs import (
-    Confirming,
+    ConfirmationRequest,
     DateOrder,
     Id,
-    NewCase,
     Region,
     Searched,
     SearchedHistory,
     Selected,
+    SimilarCasesRequest,
 )
 from plantclinic.web.site import Here
 from plantclinic.web.turns import IN_TURN
@@ -52,7 +52,7 @@ def get_confirmation(site: Here, person: Grower, consultation_id: Id) -> Verdict
 
 @router.post(_CONFIRMATION)
 def confirm_consultation(
-    site: Here, _: Doctor, consultation_id: Id, said: Confirming, lang: Language = "en"
+    site: Here, _: Doctor, consultation_id: Id, said: ConfirmationRequest, lang: Language = "en"
 ) -> CheckedRecord:
     """Make a consultation a record, correct its diagnosis, or add the treatment or the outcome."""
     record = site.clinic.cases.confirm(consultation_id, **dict(said))
@@ -72,7 +72,7 @@ def list_cases(site: Here, _: Doctor, search: Searched, window: Paged) -> Page[R
 
 
 @router.post("/cases/similar", dependencies=IN_TURN)
-def find_similar_cases(site: Here, _: Doctor, case: NewCase) -> SimilarCases:
+def find_similar_cases(site: Here, _: Doctor, case: SimilarCasesRequest) -> SimilarCases:
     """What was diagnosed and prescribed in cases like this one. It is history, not advice."""
     return site.clinic.cases.similar(**case.model_dump(by_alias=True))
 

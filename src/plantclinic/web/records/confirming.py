@@ -9,14 +9,14 @@ from plantclinic.errors import InputError
 from plantclinic.store import consultations
 from plantclinic.web.access.people import Doctor
 from plantclinic.web.failures import fault_of
-from plantclinic.web.records.inputs import Confirming, Id
+from plantclinic.web.records.inputs import ConfirmationRequest, Id
 from plantclinic.web.rendering import Shown
 from plantclinic.web.site import Here
 
 router = APIRouter(prefix="/consultations/{consultation_id}/confirmation")
 
 
-class Filled(Confirming):
+class Filled(ConfirmationRequest):
     whole: bool = False
 
 

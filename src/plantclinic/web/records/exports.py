@@ -2,23 +2,15 @@
 
 import time
 from pathlib import Path
-from typing import Literal
 
-from plantclinic.results.base import Result
+from plantclinic.results.jobs import RecordExport
 
-Format = Literal["csv", "xlsx"]
 _FOLDER = ".exports"
 _KEPT_SECONDS = 24 * 3600
 
 
-class Export(Result):
-    token: str
-    format: Format
-    private: bool
-    records: int = 0
-
-    def path_in(self, home: Path) -> Path:
-        return home / _FOLDER / f"{self.token}.{self.format}"
+def path_of(export: RecordExport, home: Path) -> Path:
+    return home / _FOLDER / f"{export.token}.{export.format}"
 
 
 def is_on_offer(file: Path) -> bool:

@@ -10,13 +10,14 @@ from pydantic import StringConstraints
 
 from plantclinic.cases.columns import ROLES
 from plantclinic.errors import InputError, NotFoundError
+from plantclinic.results.jobs import ExportFormat, RecordExport
 from plantclinic.web.access.people import Admin, Doctor, Person
 from plantclinic.web.failures import fault_of
 from plantclinic.web.jobs.reading import JobId, job_of
 from plantclinic.web.jobs.submitting import submit
 from plantclinic.web.jobs.uploads import upload_router
 from plantclinic.web.records import actions
-from plantclinic.web.records.exports import Export, Format, is_on_offer
+from plantclinic.web.records.exports import is_on_offer, path_of
 from plantclinic.web.records.inputs import DateOrder
 from plantclinic.web.refusals import ForbiddenError, status_of
 from plantclinic.web.rendering import Screen, Shown
@@ -69,25 +70,25 @@ def record_export_form(
     site: Here,
     person: Doctor,
     screen: Shown,
-    kind: Annotated[Format, Form(alias="format")],
+    kind: Annotated[ExportFormat, Form(alias="format")],
     private: Annotated[bool, Form()] = False,
 ) -> Response:
-    export = _allowed(Export(token=secrets.token_hex(16), format=kind, private=private), person)
+    export = _allowed(RecordExport(token=secrets.token_hex(16), format=kind, private=private), person)
     return screen.redirect(f"/jobs/{submit(site, person, 'records_export', export.model_dump()).id}")
 
 
 @router.get("/exports/{job_id}")
 def record_export_file(site: Here, person: Doctor, job_id: JobId) -> Response:
     job = job_of(site, person, job_id)
-    if job.kind == "records_export" and job.result:
-        export = _allowed(Export.model_validate(job.result), person)
-        if is_on_offer(file := export.path_in(site.database.home)):
+    if isinstance(job.result, RecordExport):
+        export = _allowed(job.result, person)
+        if is_on_offer(file := path_of(export, site.database.home)):
             name = f"records-{job.day}.{export.format}"
             return FileResponse(file, filename=name, headers={"Cache-Control": "no-store"})
     raise NotFoundError("This export is not on offer, or no longer. Export the records again.")
 
 
-def _allowed(export: Export, person: Person) -> Export:
+def _allowed(export: RecordExport, person: Person) -> RecordExport:
     if export.private and not person.is_at_least("admin"):
         raise ForbiddenError("Only an admin may export farmers' details.")
     return export

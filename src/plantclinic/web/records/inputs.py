@@ -20,7 +20,7 @@ Region = Annotated[
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, OrBlank]
 
 
-class Confirming(BaseModel):
+class ConfirmationRequest(BaseModel):
     """What is left out stays as the consultation, or an earlier confirmation, has it."""
 
     model_config = ConfigDict(extra="forbid")
@@ -36,7 +36,7 @@ class Confirming(BaseModel):
     outcome: Annotated[Effect | None, OrBlank] = None
 
 
-class NewCase(Findings):
+class SimilarCasesRequest(Findings):
     model_config = ConfigDict(defer_build=False)
 
     problem: Words = Field(None, description="The diagnosis, if it is known.")

@@ -9,7 +9,7 @@ from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.documents.languages import language_of
 from plantclinic.knowledge.tagging.corpora.examples import Example
 from plantclinic.models.training.extra import has_train_extra, require_train_extra
-from plantclinic.results.entities import TaggerOptions
+from plantclinic.results.entities import TaggerOptions, has_part
 
 ENCODERS = {"bert": "google-bert/bert-base-chinese", "ernie": "nghuyong/ernie-3.0-base-zh"}
 _BY_LANGUAGE = {"zh": ENCODERS["bert"], "en": "google-bert/bert-base-cased"}
@@ -34,19 +34,19 @@ def with_architecture(options: TaggerOptions) -> TaggerOptions:
     if options.architecture is None:
         best = "encoder-bilstm-crf" if about_encoder or has_train_extra() else "crf"
         options = options.model_copy(update={"architecture": best})
-    if about_encoder and not options.has_encoder:
+    if about_encoder and not has_part(options, "encoder"):
         raise InputError(f"The architecture {options.architecture} has no encoder to choose or fine-tune.")
-    if options.has_encoder or options.has_bilstm:
+    if has_part(options, "encoder") or has_part(options, "bilstm"):
         require_train_extra()
     return options
 
 
 def settled(options: TaggerOptions, languages: list[str], tokens: int) -> TaggerOptions:
     changes: dict[str, object] = {
-        "known_names": options.known_names and (options.has_bilstm or options.has_crf)
+        "known_names": options.known_names and (has_part(options, "bilstm") or has_part(options, "crf"))
     }
     fine_tune = options.architecture == "encoder" if options.fine_tune is None else options.fine_tune
-    if options.has_encoder:
+    if has_part(options, "encoder"):
         encoder = options.encoder or _BY_LANGUAGE.get(" ".join(languages), _MULTILINGUAL)
         changes |= {"encoder": ENCODERS.get(encoder.lower(), encoder), "fine_tune": fine_tune}
     if options.architecture != "hmm":

@@ -7,7 +7,7 @@ from torch import nn
 
 from plantclinic.knowledge.tagging.neural import CLUES_A_TOKEN
 from plantclinic.knowledge.tagging.training.crf_layer import CrfLayer
-from plantclinic.results.entities import TaggerOptions
+from plantclinic.results.entities import TaggerOptions, has_part
 
 _CLUE_WIDTH = 40
 _ENCODER_WIDTH = 160
@@ -21,15 +21,15 @@ class Head(nn.Module):
     def __init__(self, options: TaggerOptions, labels: list[str], clues: int, encoder_width: int) -> None:
         super().__init__()
         self.dropout, self.bilstm, self.narrow = nn.Dropout(options.dropout), None, None
-        if options.has_bilstm:
+        if has_part(options, "bilstm"):
             self.embedding = nn.Embedding(clues, _CLUE_WIDTH, padding_idx=0)
             self.embedding.weight.data *= 0.1
             width = _CLUE_WIDTH * CLUES_A_TOKEN
             if encoder_width:
                 self.narrow, width = nn.Linear(encoder_width, _ENCODER_WIDTH), width + _ENCODER_WIDTH
             self.bilstm = nn.LSTM(width, _MEMORY, batch_first=True, bidirectional=True)
-        self.output = nn.Linear(2 * _MEMORY if options.has_bilstm else encoder_width, len(labels))
-        self.crf = CrfLayer(labels) if options.has_crf else None
+        self.output = nn.Linear(2 * _MEMORY if has_part(options, "bilstm") else encoder_width, len(labels))
+        self.crf = CrfLayer(labels) if has_part(options, "crf") else None
 
     def forward(self, clues: torch.Tensor, states: torch.Tensor | None) -> Any:
         if self.bilstm is None:

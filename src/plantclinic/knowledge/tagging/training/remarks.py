@@ -7,7 +7,7 @@ from plantclinic.knowledge.tagging.kinds import graph_type
 from plantclinic.knowledge.tagging.training.samples import unlabelled_share
 from plantclinic.models.training.extra import HOW_TO_INSTALL
 from plantclinic.results.base import Note
-from plantclinic.results.entities import TaggerInfo, TaggerOptions
+from plantclinic.results.entities import TaggerInfo, TaggerOptions, has_part
 
 _PARTLY_LABELLED = 0.3
 """The share is about 0.1 in AgCNER and the potato set, which are fully labelled, and 0.5 in CropDP's."""
@@ -57,5 +57,5 @@ def _remarks(
         )
     if trained.held_out is None and asked.held_out != 0:
         yield "not_scored", "There are too few texts to hold any out, so the tagger has no score."
-    if asked.architecture is None and not trained.options.has_encoder:
+    if asked.architecture is None and not has_part(trained.options, "encoder"):
         yield "no_train_extra", f"A CRF was trained, as the neural taggers need PyTorch. {HOW_TO_INSTALL}"

@@ -13,6 +13,6 @@ def run(clinic: Clinic, files: list[Path], options: dict[str, Any]) -> RecordSou
         clinic.cases.remove(source.id)
     except NotFoundError:
         # An earlier attempt was cut short after this step.
-        clinic.cases.index()
+        clinic._parts.case_index.after_change()
     exports.discard(clinic._parts.database.home, older_than=0)
     return source
