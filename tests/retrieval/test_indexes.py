@@ -113,12 +113,11 @@ def test_a_search_neither_waits_for_an_import_nor_does_its_work(
         assert warnings == ["search_still_indexing"]
 
 
-def test_one_more_sheet_leaves_the_large_files_alone(
-    with_models, clinic, home, write_sheets, titles, monkeypatch
-):
+def test_one_more_sheet_leaves_the_large_files_alone(with_models, home, write_sheets, titles, monkeypatch):
     monkeypatch.setattr(cataloguer, "FEW_CHUNKS", 5)
     monkeypatch.setattr(vector_table, "_RECENT_WINDOWS", 5)
-    clinic.index("knowledge", rebuild=True)
+    with Clinic(home) as other:
+        other.index("knowledge", rebuild=True)
     large = [path for path in (home / "knowledge-index").glob("*.npz") if "recent" not in path.name]
     before = [path.read_bytes() for path in large]
     with_models.add(write_sheets("more.jsonl", [BATS]))
