@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 from fictional import TODAY
+from frozen_homes import NAMES, PROFILE
 from model_server import KEY, Failure
 from PIL import Image
 from typer.testing import CliRunner
@@ -162,6 +163,17 @@ def test_a_file_that_is_never_read_is_pointed_out(home):
     (home / "profiles").mkdir(parents=True)
     (home / "profiles" / "own.toml.txt").touch()
     assert re.search("profiles warning: .*own.toml.txt", told(written_files(home)))
+
+
+def test_a_profile_that_no_name_leads_to_is_pointed_out(home):
+    for folder in ("profiles", "vocabulary"):
+        (home / folder).mkdir(parents=True)
+    (home / "profiles" / "own.toml").write_text(PROFILE)
+    assert re.search("profiles warning: .*: fictional wilt on fictional berry. ", told(written_files(home)))
+    (home / "vocabulary" / "own.toml").write_text(NAMES)
+    assert "profiles ok" in told(written_files(home))
+    (home / "profiles" / "own.toml").write_text(PROFILE.replace("fictional berry", "baie fictive"))
+    assert re.search("profiles warning: .*fictional wilt on baie fictive", told(written_files(home)))
 
 
 def test_damaged_local_models_each_fail(home, tmp_path):

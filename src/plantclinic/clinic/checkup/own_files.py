@@ -19,7 +19,7 @@ from plantclinic.vocabulary import Vocabulary
 
 def written_files(home: Path) -> Iterator[Finding]:
     yield from guarded("vocabulary", partial(_read, home / "vocabulary", LabelTable.load))
-    yield from guarded("profiles", partial(_read, home / "profiles", Profiles.load))
+    yield from guarded("profiles", partial(_profiles, home))
 
 
 def programs(settings: Settings) -> Iterator[Finding]:
@@ -43,6 +43,31 @@ def _read(folder: Path, load: Callable[[Path], object]) -> Iterator[Finding]:
         yield Finding(
             folder.name, "ok", f"{len(files)} file(s) of your own." if files else "The shipped ones."
         )
+
+
+def _profiles(home: Path) -> Iterator[Finding]:
+    found = [*_read(home / "profiles", Profiles.load)]
+    if lost := _unreachable(home):
+        remedy = "Use the vocabulary's English names, or list the problem on that crop in vocabulary/."
+        found = [each for each in found if each.status != "ok"]
+        found.append(Finding("profiles", "warning", f"No name leads to: {'; '.join(lost)}. {remedy}"))
+    yield from found
+
+
+def _unreachable(home: Path) -> list[str]:
+    """A profile is found by standard names, of a problem that the vocabulary has on that crop."""
+    try:
+        vocabulary = Vocabulary.load(home / "vocabulary")
+    except PlantClinicError:  # It has its own line.
+        return []
+
+    def is_found(crop_name: str, problem_name: str) -> bool:
+        crop = vocabulary.find_crop(crop_name)
+        problem = crop and vocabulary.find_problem(problem_name, crop)
+        return bool(crop and problem and (crop.name, problem.name) == (crop_name, problem_name))
+
+    pairs = Profiles.load(home / "profiles").pairs()
+    return [f"{problem} on {crop}" for crop, problem in pairs if not is_found(crop, problem)]
 
 
 def _program(shelf: ProgramShelf, file: Path, settings: Settings) -> Iterator[Finding]:
