@@ -17,10 +17,14 @@ _IS_DISCREET = ContextVar("is_discreet", default=False)
 _log = logging.getLogger(__name__)
 
 
-@cache
 def catalogue() -> dict[str, dict[Language, str]]:
+    return messages_in("data/messages")
+
+
+@cache
+def messages_in(folder: str) -> dict[str, dict[Language, str]]:
     messages: dict[str, dict[Language, str]] = {}
-    for file in files("plantclinic").joinpath("data/messages").iterdir():
+    for file in files("plantclinic").joinpath(folder).iterdir():
         messages.update(rtoml.loads(file.read_text(encoding="utf-8")))
     return messages
 
@@ -41,6 +45,13 @@ class Wording:
 
     def note(self, code: str, /, **values: object) -> Note:
         return Note(code=code, message=self.text(code, **values))
+
+    def without_cause(self, note: Note) -> Note:
+        """For what is stored, and so read by others: a failure's cause names folders and endpoints."""
+        template = catalogue().get(note.code, {}).get(self.language, "")
+        if "{cause}" in template and template.count("{") == 1:
+            return Note(code=note.code, message=self.text(note.code, cause="").strip())
+        return note
 
 
 @contextmanager

@@ -32,7 +32,11 @@ def test_only_the_log_and_the_terminal_tell_where_a_failed_model_is(clinic, home
         assert "model_choice_failed" in codes(sent.json())
         assert model_server.url not in sent.text + client.get(f"/consultations/{sent.json()['id']}").text
         assert model_server.url in logged.text
-        assert model_server.url in own.consult(**BLIGHT).model_dump_json()
+        at_the_terminal = own.consult(**BLIGHT)
+        assert model_server.url in at_the_terminal.model_dump_json()
+        stored = client.get(f"/api/v1/consultations/{at_the_terminal.id}")
+        assert "model_choice_failed" in codes(stored.json())
+        assert model_server.url not in stored.text
 
 
 @pytest.mark.parametrize("broken", ["a folder that is set", "a trained encoder"])

@@ -22,6 +22,12 @@ def check_given(case: Case, photos: int, *, is_new: bool) -> None:
         raise InputError(f"One case takes at most {MAX_PHOTOS} photos. (For separate cases, use --each.)")
 
 
+def for_storing(consultation: Consultation) -> Consultation:
+    """Only who ran it is told why a model failed. Doctors may open it in the web app."""
+    warnings = map(Wording(consultation.case.lang).without_cause, consultation.warnings)
+    return consultation.model_copy(update={"warnings": [*warnings]})
+
+
 def consult(
     parts: Parts, opening: Opening, photos: Sequence[Photo] = (), *, owner: str = "local", local: bool = False
 ) -> Consultation:

@@ -89,7 +89,7 @@ class Clinic(BanMethods):
         With `continues`, the id of a consultation, `symptoms` is the reply to its questions, the other
         details are added to its case, and the result takes its place. With `local`, no model is asked.
         """
-        from plantclinic.clinic.consulting import check_given, consult
+        from plantclinic.clinic.consulting import check_given, consult, for_storing
         from plantclinic.consultation.opening import continued, opened
         from plantclinic.readers.photos import read_photo
 
@@ -103,7 +103,7 @@ class Clinic(BanMethods):
             opening = continued(earlier, case, self._parts.vocabulary, bool(given))
         read = [read_photo(each if isinstance(each, bytes) else Path(each)) for each in given]
         consultation = consult(self._parts, opening, read, owner=owner, local=local)
-        consultations.save(self._parts.database, consultation)
+        consultations.save(self._parts.database, for_storing(consultation))
         self._parts.casebook.lister.add_consultation(consultation.id)
         return self._parts.casebook.with_verdict(consultation) if continues else consultation
 

@@ -33,7 +33,7 @@ from plantclinic.web.records import confirming
 from plantclinic.web.records import files as record_files
 from plantclinic.web.records import pages as records_pages
 from plantclinic.web.site import Site
-from plantclinic.web.turns import Turns
+from plantclinic.web.turns import model_turns
 
 MAX_BODY_BYTES = 1_000_000
 """Of any request but an upload, whose route states its own."""
@@ -102,7 +102,7 @@ def create_app(clinic: Clinic, *, accounts: bool = False) -> FastAPI:
         lifespan=_with_jobs,
     )
     app.state.site = site = Site(clinic, accounts)
-    app.state.turns = Turns(site.parts.settings)
+    app.state.turns = model_turns(site.parts.settings)
     handle_failures(app)
     app.include_router(health.router)
     for router in PAGES:

@@ -23,7 +23,7 @@ from plantclinic.web.refusals import (
     MethodError,
     Refusal,
     SignInError,
-    TooLargeError,
+    over_the_limit,
     status_of,
 )
 from plantclinic.web.rendering import Screen
@@ -102,8 +102,7 @@ def _as_ours(request: Request, raised: Exception) -> PlantClinicError:
         case HTTPException(status_code=405):
             return MethodError(f"This address does not take {request.method}.")
         case HTTPException(status_code=413):
-            limit = request.scope.get(MAX_BODY_SIZE_SCOPE_KEY, 0)
-            return TooLargeError(f"The request is over the limit of {limit / 10**6:g} MB.")
+            return over_the_limit(request.scope.get(MAX_BODY_SIZE_SCOPE_KEY, 0))
         case HTTPException(__cause__=OSError() as cause):
             return StoreError(f"Cannot keep an upload in the temporary folder: {cause.strerror}.")
         case HTTPException():

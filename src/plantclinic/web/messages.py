@@ -1,13 +1,11 @@
 """The pages' own words, from `wording/`, beside those that the whole clinic shares."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from string import Formatter
 
 from plantclinic.results.base import Language
-from plantclinic.wording import catalogue
+from plantclinic.wording import catalogue, messages_in
 
 _FLAG = re.compile(r"`?(?<![\w-])--([a-z][a-z-]*)`?")
 _FLAGS_AT_THE_END = re.compile(r" ?[(（][^()（）]*--[a-z][^()（）]*[)）]$")
@@ -16,12 +14,8 @@ _COUNTED = re.compile(r"(?<![\d.,])(\d+)((?: [^\W\d]+\(s\))+)")
 _QUOTES = {"en": "“{}”", "zh": "“{}”", "fr": "« {} »"}
 
 
-@cache
 def own_messages() -> dict[str, dict[Language, str]]:
-    messages: dict[str, dict[Language, str]] = {}
-    for file in files(__package__).joinpath("wording").iterdir():
-        messages.update(tomllib.loads(file.read_text(encoding="utf-8")))
-    return messages
+    return messages_in("web/wording")
 
 
 def text(language: Language, code: str, /, **values: object) -> str:

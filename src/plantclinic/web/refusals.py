@@ -43,6 +43,10 @@ class FaultError(Refusal):
     code, status = "internal_error", 500
 
 
+def over_the_limit(size: int) -> TooLargeError:
+    return TooLargeError(f"The request is over the limit of {size / 10**6:g} MB.")
+
+
 def status_of(error: PlantClinicError) -> int:
     if isinstance(error, Refusal):
         return error.status

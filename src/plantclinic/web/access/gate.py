@@ -12,7 +12,7 @@ from plantclinic.web.access.needs import API_SIGN_IN, Door, Doors, is_public
 from plantclinic.web.access.people import LOCAL, Needs, person_of
 from plantclinic.web.access.rates import FOR_AN_ACCOUNT, Rates
 from plantclinic.web.failures import respond
-from plantclinic.web.refusals import ForbiddenError, TooLargeError
+from plantclinic.web.refusals import ForbiddenError, over_the_limit
 from plantclinic.web.site import Site
 from plantclinic.wording import discreetly
 
@@ -110,4 +110,4 @@ class Gate:
         limit = (door and door.max_body_size) or self._max_body_size
         declared = request.headers.get("content-length", "")
         if limit and declared.isdecimal() and float(declared) > limit:
-            raise TooLargeError(f"The request is over the limit of {limit / 10**6:g} MB.")
+            raise over_the_limit(limit)

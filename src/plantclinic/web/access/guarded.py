@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from anyio import Semaphore
 from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from plantclinic.web.access.gate import Gate
 from plantclinic.web.access.needs import is_public
-from plantclinic.web.access.signing_in import AT_ONCE
+from plantclinic.web.access.signing_in import hashing_turns
 
 _BEARER = {
     "type": "http",
@@ -20,7 +19,7 @@ _BEARER = {
 class GuardedApp(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """A middleware that is added sits inside FastAPI's own, whose 413 and 500 would pass it by."""
-        self.state.hashing = Semaphore(AT_ONCE)
+        self.state.hashing = hashing_turns()
         return Gate(super().build_middleware_stack(), self)
 
     def openapi(self) -> dict[str, Any]:

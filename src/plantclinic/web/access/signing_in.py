@@ -9,7 +9,7 @@ from plantclinic.store.database import Database
 from plantclinic.web.access import credentials, passwords, throttle, users
 from plantclinic.web.access.credentials import Kind, NewApiToken
 from plantclinic.web.access.errors import SignInFailedError, WrongPasswordError
-from plantclinic.web.refusals import BusyError
+from plantclinic.web.turns import Turns
 
 AT_ONCE = 2
 """Each hash takes 64 MiB."""
@@ -47,11 +47,12 @@ def _proven_hash(database: Database, name: str, password: str, address: str) -> 
     return stored
 
 
+def hashing_turns() -> Turns:
+    return Turns(AT_ONCE, MAX_WAITING, "Many people are signing in. Try again in a moment.")
+
+
 async def _turn(request: Request) -> AsyncIterator[None]:
-    free = request.app.state.hashing
-    if free.statistics().tasks_waiting >= MAX_WAITING:
-        raise BusyError("Many people are signing in. Try again in a moment.", retry_after=10)
-    async with free:
+    async with request.app.state.hashing.taken():
         yield
 
 

@@ -1,5 +1,5 @@
 // Shows a password while it is typed, and copies a new token.
-import { say, words } from "./toast.js";
+import "./copying.js";
 
 for (const button of document.querySelectorAll("[data-reveals]")) {
   const input = document.getElementById(button.dataset.reveals);
@@ -11,13 +11,4 @@ for (const button of document.querySelectorAll("[data-reveals]")) {
   button.addEventListener("click", () => reveal(input.type === "password"));
   // Or the browser would remember it as it does any text.
   input.form.addEventListener("submit", () => reveal(false));
-}
-
-for (const button of document.querySelectorAll("[data-copies]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => {
-    document.getElementById(button.dataset.copies).select();
-    // navigator.clipboard does not exist on a clinic that is served over plain HTTP.
-    if (document.execCommand("copy")) say(words.copied);
-  });
 }
