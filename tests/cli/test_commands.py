@@ -69,7 +69,7 @@ def test_register_text_is_printed_as_text(run, tmp_path):
     export = write_export(tmp_path / "export.zip", [use("FICTIONAL [/bold]\x1b[2J")])
     assert json.loads(run("register", "import", export, "--region", "fr", "--json").stdout)["imported"] == 1
     assert "Nothing changed" in run("register", "import", export, "--region", "FR").stdout
-    assert "1 uses (imported)" in run("register", "status").stdout
+    assert "1 use (imported)" in run("register", "status").stdout
     for command in (["register", "list"], ["consult", "--problem", "tomato late blight"]):
         assert "FICTIONAL [/bold]\ufffd[2J" in run(*command, "--region", "FR").stdout
 
