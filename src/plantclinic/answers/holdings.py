@@ -66,7 +66,7 @@ class Holdings:
 
     @cached_property
     def _chinese(self) -> int:
-        return int((self.catalogue.languages == "zh").sum())
+        return int(self.catalogue.written_in("zh").sum())
 
     @staticmethod
     def _quote(fact: StoredFact, document: dict[str, object]) -> Quote | None:

@@ -7,10 +7,10 @@ ON DELETE CASCADE loses its rows with the version.
 
 from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, func, select
+from sqlalchemy import Connection, RowMapping, Table, bindparam, func, select
 
 from plantclinic.results.documents import STARTER, Chunk, Document, FullDocument
 from plantclinic.store.tables import (
@@ -25,6 +25,7 @@ from plantclinic.store.tables import (
 _DESCRIBING = [documents.c[name] for name in Document.model_fields if name != "origin"]
 # Worded so, SQLite does not take the index of states, which nearly all rows match, in place of that of ids.
 _ACTIVE = documents.c.active.is_not(False)
+_TEXTS_AT_ONCE = 10
 _LAST_CHANGE = select(func.max(document_changes.c.sequence))
 
 
@@ -138,21 +139,22 @@ def passages(connection: Connection, chunk_ids: Collection[int]) -> dict[int, Pa
 
 def _passages(connection: Connection, query: Any, **values: object) -> Iterator[Passage]:
     rows = connection.execute(query, values).mappings()
-    for version, group in groupby(rows, lambda row: row["version"]):
-        if found := connection.execute(_with_text(), {"version": version}).mappings().first():
-            document, text = Document.model_validate(dict(found)), found["text"]
-            for row in group:
-                chunk = Chunk.model_validate(dict(row))
-                headers = "\n".join(text[start:end] for start, end in chunk.headers)
-                body = text[chunk.start : chunk.end]
-                yield Passage(
-                    row["id"], version, document, chunk, row["headings"], row["field"], headers, body
-                )
+    by_version = ((version, [*group]) for version, group in groupby(rows, lambda row: row["version"]))
+    while some := dict(islice(by_version, _TEXTS_AT_ONCE)):
+        for found in connection.execute(_with_texts(), {"versions": [*some]}).mappings().all():
+            document = Document.model_validate(dict(found))
+            yield from (_passage(row, document, found["text"]) for row in some[found["version"]])
+
+
+def _passage(row: RowMapping, document: Document, text: str) -> Passage:
+    chunk = Chunk.model_validate(dict(row))
+    headers, body = "\n".join(text[start:end] for start, end in chunk.headers), text[chunk.start : chunk.end]
+    return Passage(row["id"], row["version"], document, chunk, row["headings"], row["field"], headers, body)
 
 
 @cache
 def _chunks_in_order() -> Any:
-    """Building a statement takes longer than running it, and a search runs these for each hit."""
+    """Building a statement takes longer than running it, and a search runs these."""
     in_section = (sections.c.version == chunks.c.version) & (sections.c.number == chunks.c.section)
     return (
         select(chunks, sections.c.headings, sections.c.field).join(sections, in_section).order_by(chunks.c.id)
@@ -165,8 +167,9 @@ def _chunks_by_id() -> Any:
 
 
 @cache
-def _with_text() -> Any:
-    return _visible().add_columns(documents.c.text).where(documents.c.version == bindparam("version"))
+def _with_texts() -> Any:
+    chosen = _visible().add_columns(documents.c.text).where(documents.c.version.in_(bindparam("versions")))
+    return chosen.order_by(documents.c.version)
 
 
 def _changed(since: int) -> Any:

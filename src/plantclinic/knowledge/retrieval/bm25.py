@@ -52,7 +52,7 @@ class Bm25:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._is_chinese = catalogue.languages == "zh"
+        self._is_chinese = catalogue.written_in("zh")
         self._chinese_documents = int(self._is_chinese.sum())
         self._found = lru_cache(_KEYWORDS_REMEMBERED)(self._find)
 

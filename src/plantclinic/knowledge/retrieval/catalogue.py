@@ -128,9 +128,13 @@ class Catalogue:
         """The row of each chunk's entry."""
         return self.versions.searchsorted(self.chunks[:, 1])
 
+    def written_in(self, language: str | None) -> Mask:
+        return self._by_language.get(language, np.zeros(len(self.entries), np.bool_))
+
     @cached_property
-    def languages(self) -> NDArray[np.str_]:
-        return np.array([entry.language or "" for entry in self.entries], np.str_)
+    def _by_language(self) -> dict[str | None, Mask]:
+        languages = np.array([entry.language for entry in self.entries], object)
+        return {language: languages == language for language in set(languages)}
 
     @cached_property
     def starters(self) -> Mask:

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from sqlalchemy import Connection
 
+from plantclinic.batches import batched
 from plantclinic.errors import InputError, ModelError
 from plantclinic.knowledge.graph.reading import Graph, Link
 from plantclinic.knowledge.retrieval.catalogue import Catalogue, Scores
@@ -18,6 +19,7 @@ from plantclinic.knowledge.retrieval.passages import Passages
 from plantclinic.knowledge.retrieval.queries import Query
 from plantclinic.knowledge.retrieval.reranking import DEPTH, Candidate
 from plantclinic.results.base import Note
+from plantclinic.results.documents import Document
 from plantclinic.results.search import Channel
 from plantclinic.search.arrays import Floats
 from plantclinic.search.keywords import query_keywords
@@ -28,8 +30,8 @@ from plantclinic.wording import Wording
 _STARTER = 0.6
 """The starter is model-written and unreviewed, so a clinic's own documents come first where they fit."""
 _OTHER_LANGUAGE = 0.7
-_BY_SENTENCE = 0.2
-"""Encoding a query's sentences too doubles the cost, which is not worth it under this weight of dense."""
+_CLOSE_READING = 0.2
+"""Encoding is most of a search's work. Under this weight of dense, only a query's opening is worth it."""
 
 
 class Channels:
@@ -39,8 +41,8 @@ class Channels:
         self._database, self._indexes = database, indexes
         self._query, self._catalogue, self._allowed = query, catalogue, allowed
         self._fusion, self._asked = Fusion.parse(query.weights, query.in_english), query_keywords(query.query)
-        by_sentence = self._fusion.weights.get("dense", 0) >= _BY_SENTENCE
-        self._asking = Asking(query, catalogue, allowed, by_sentence=by_sentence)
+        is_close = self._fusion.weights.get("dense", 0) >= _CLOSE_READING
+        self._asking = Asking(query, catalogue, allowed, closely=is_close)
         self._is_across = not query.in_english or self._fusion.by == "ranks"
         self._scores: dict[Channel, Scores] = {}
         self._near: Nearness | None = None
@@ -71,10 +73,8 @@ class Channels:
             raise InputError(f"weights: only the dense channel has one, and it cannot run. {reason}")
         wanted = max(self._query.limit, DEPTH * self._query.rerank)
         with self._database.reading() as connection:
-            fused = self._fused(self.documents())
-            found = list(
-                islice(_candidates(connection, fused, self.passages(), self._query.passages), wanted)
-            )
+            fused, most = self._fused(self.documents()), self._query.passages
+            found = [*islice(_candidates(connection, fused, self.passages(), most, wanted), wanted)]
         if self._is_across or self._most_across() <= (found[-1].score if len(found) == wanted else 0):
             return found
         self._is_across = True
@@ -115,17 +115,23 @@ class Channels:
 
 
 def _standing(catalogue: Catalogue, query: Query) -> Floats:
-    is_foreign = ~np.isin(catalogue.languages, (query.language, ""))
-    shares = np.where(catalogue.starters, _STARTER, 1) * np.where(is_foreign, _OTHER_LANGUAGE, 1)
+    is_native = catalogue.written_in(query.language) | catalogue.written_in(None)
+    shares = np.where(catalogue.starters, _STARTER, 1) * np.where(is_native, 1, _OTHER_LANGUAGE)
     return shares.astype(np.float32)
 
 
-def _candidates(connection: Connection, fused: Floats, passages: Passages, most: int) -> Iterator[Candidate]:
+def _candidates(
+    connection: Connection, fused: Floats, passages: Passages, most: int, at_once: int
+) -> Iterator[Candidate]:
     """The best first. A copy of a sheet that is already among them is left out."""
     seen: set[object] = set()
-    for row in np.argsort(-fused, kind="stable")[: np.count_nonzero(fused)].tolist():
-        if best := passages.best(connection, row, most):
-            document = best[0].document
-            if (mark := (document.sha256, document.region, document.kind, document.date)) not in seen:
+    [found] = np.nonzero(fused)
+    for rows in batched(found[np.argsort(-fused[found], kind="stable")].tolist(), at_once):
+        for row, best in zip(rows, passages.best(connection, [*rows], most), strict=True):
+            if best and (mark := _mark(best[0].document)) not in seen:
                 seen.add(mark)
                 yield Candidate(row, float(fused[row]), best)
+
+
+def _mark(document: Document) -> object:
+    return document.sha256, document.region, document.kind, document.date

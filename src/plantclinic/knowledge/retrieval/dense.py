@@ -1,6 +1,7 @@
 """The dense channel: cosines between a query and the windows of each document."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _BEST_WINDOWS = 3
 _LEAST_COSINE = 0.2
 _ACROSS_LANGUAGES = 0.5
 _BEST_SENTENCE, _MOST_SENTENCES = 1 / 3, 12
+_OPENING_TOKENS = 32
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
 
 
@@ -49,7 +51,7 @@ class Dense:
 
         def tables(name: str, encoder: SearchEncoder, in_english: bool, **how: bool) -> list[VectorTable]:
             def holds(catalogue: Catalogue) -> Mask:
-                return np.asarray((catalogue.languages == "en") == in_english)
+                return np.asarray(catalogue.written_in("en") == in_english)
 
             own = VectorSource(name, encoder, lambda each: holds(each) & ~each.starters, folder, **how)
             starter = VectorSource(
@@ -78,10 +80,13 @@ class Dense:
 class Asking:
     """One query's dense channel. Each table is searched, and each encoder run, once at most."""
 
-    def __init__(self, query: Query, catalogue: Catalogue, allowed: Mask, *, by_sentence: bool) -> None:
+    def __init__(self, query: Query, catalogue: Catalogue, allowed: Mask, *, closely: bool) -> None:
         self._catalogue, self._allowed = catalogue, allowed
-        self._is_alike = (catalogue.languages == "en") == query.in_english
-        self._asked = cache(partial(_query_vectors, query.query, by_sentence))
+        self._is_alike = catalogue.written_in("en") == query.in_english
+        # Keywords reach no document in another language, so then the whole query is read.
+        has_keywords = (catalogue.written_in(query.language) & allowed & ~catalogue.starters).any()
+        read = _by_sentence if closely else _opening if has_keywords else _whole
+        self._asked = cache(partial(read, query.query))
         self._found: dict[VectorTable, list[Nearest]] = {}
 
     def nearness(self, tables: list[VectorTable]) -> Nearness:
@@ -129,15 +134,26 @@ def _padded(nearest: Nearest, catalogue: Catalogue) -> tuple[NDArray[np.int64], 
     return np.concatenate([places, again]), np.concatenate([cosines, np.full(len(again), floor, np.float32)])
 
 
-def _query_vectors(query: str, by_sentence: bool, encoder: SearchEncoder) -> Floats:
-    """The whole query, however long, blended with each sentence: in a story, one often holds the question."""
+def _opening(query: str, encoder: SearchEncoder) -> Floats:
+    model, prefix = encoder.model, encoder.query_prefix
+    start, end = next(windows(query, model.count, _OPENING_TOKENS, prefix))
+    return model.encode([prefix + query[start:end]])
+
+
+def _by_sentence(query: str, encoder: SearchEncoder) -> Floats:
+    """In a story, one sentence often holds the question."""
+    sentences = sorted(filter(None, _SENTENCE_END.split(query)), key=len, reverse=True)
+    return _whole(query, encoder, sentences[:_MOST_SENTENCES])
+
+
+def _whole(query: str, encoder: SearchEncoder, sentences: Sequence[str] = ()) -> Floats:
+    """However long it is. With sentences, it is blended with each."""
     model, prefix = encoder.model, encoder.query_prefix
     parts = [query[start:end] for start, end in windows(query, model.count, model.max_tokens, prefix)]
-    sentences = sorted(filter(None, _SENTENCE_END.split(query)), key=len, reverse=True)[:_MOST_SENTENCES]
-    vectors = model.encode([prefix + text for text in (*parts, *sentences * by_sentence)])
+    vectors = model.encode([prefix + text for text in (*parts, *sentences)])
     whole = np.array([[*map(len, parts)]], np.float32) @ vectors[: len(parts)]
     blends = whole / np.linalg.norm(whole)
-    if by_sentence:
+    if sentences:
         blends = (1 - _BEST_SENTENCE) * blends + _BEST_SENTENCE * vectors[len(parts) :]
     return np.asarray(blends, np.float32)
 

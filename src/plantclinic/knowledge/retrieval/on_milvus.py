@@ -159,7 +159,7 @@ class _Keywords:
 
 
 def _are(chinese: bool, catalogue: Catalogue) -> Mask:
-    return np.asarray((catalogue.languages == "zh") == chinese)
+    return np.asarray(catalogue.written_in("zh") == chinese)
 
 
 def _found(

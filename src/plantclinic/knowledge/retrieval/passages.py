@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from sqlalchemy import Connection
@@ -36,21 +37,22 @@ class Passages:
         self._catalogue, self._scores, self._weights = catalogue, scores, weights
         self._asked, self._near = asked, near
 
-    def best(self, connection: Connection, row: int, most: int) -> list[store.Passage]:
-        """Empty where the document has gone since it was indexed."""
+    def best(self, connection: Connection, rows: list[int], most: int) -> list[list[store.Passage]]:
+        """Of each document. None where it has gone since it was indexed."""
+        scores = [self._likeliest(row, most + _SPARE) for row in rows]
+        stored = store.passages(connection, [*chain(*scores)])
+        return [
+            _chosen([stored[each] for each in sorted(score_of) if each in stored], score_of)[:most]
+            for score_of in scores
+        ]
+
+    def _likeliest(self, row: int, count: int) -> dict[int, float]:
         held = self._catalogue.chunks_of(row)
         fused = np.zeros(held.stop - held.start)
         for channel, (_, chunks) in self._scores.items():
             fused += self._weights[channel] * chunks[held] / chunks[held].max(initial=1e-9)
-        order = np.argsort(-fused, kind="stable")[: most + _SPARE]
-        score_of = dict(zip(self._catalogue.chunks[held, 0][order].tolist(), fused[order], strict=True))
-        stored = store.passages(connection, score_of)
-        for each in stored.values():
-            score_of[each.id] += _INTRODUCTION * (each.field in ("description", "symptoms"))
-        found = sorted(stored.values(), key=lambda each: -score_of[each.id])
-        found = [each for each in found if _says_something(each)] or found[:1]
-        close = [each for each in found[1:] if score_of[each.id] > _SHARE_OF_BEST * score_of[found[0].id]]
-        return [*found[:1], *close][:most]
+        order = np.argsort(-fused, kind="stable")[:count]
+        return dict(zip(self._catalogue.chunks[held, 0][order].tolist(), fused[order].tolist(), strict=True))
 
     def shown(self, passage: store.Passage) -> FoundPassage:
         # A part of it could give a dose without its crop, or without a restriction.
@@ -82,6 +84,15 @@ class Passages:
 def may_hold_a_dose(text: str) -> bool:
     """A table's units may stand only in its header. A search asks this twice of each passage."""
     return " | " in text or has_dose(text)
+
+
+def _chosen(passages: list[store.Passage], scores: Mapping[int, float]) -> list[store.Passage]:
+    def score(passage: store.Passage) -> float:
+        return scores[passage.id] + _INTRODUCTION * (passage.field in ("description", "symptoms"))
+
+    found = sorted(passages, key=lambda each: -score(each))
+    found = [each for each in found if _says_something(each)] or found[:1]
+    return [*found[:1], *(each for each in found[1:] if score(each) > _SHARE_OF_BEST * score(found[0]))]
 
 
 def _says_something(passage: store.Passage) -> bool:

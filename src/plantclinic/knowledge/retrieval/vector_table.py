@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,34 +13,30 @@ from plantclinic.knowledge.retrieval.engines import Nearest
 from plantclinic.knowledge.retrieval.vector_source import RECIPE, VectorSource
 from plantclinic.progress import Progress
 from plantclinic.search.arrays import Floats, load_arrays, save_arrays, stamp_of
+from plantclinic.search.packed import Packed
 from plantclinic.search.postings import Mask
 from plantclinic.store.changes import START, Position, has_passed
 from plantclinic.store.database import Database
 from plantclinic.store.tables import document_changes
 
+_ABOUT = {"recipe": RECIPE, "layout": 2}
 _RECENT_WINDOWS = 4000
 """So many are kept in a file of their own, so that a new sheet does not have the rest written or read."""
 
 
 class _Part:
-    def __init__(self, places: NDArray[np.int64], vectors: NDArray[np.floating]) -> None:
+    def __init__(self, places: NDArray[np.int64], vectors: Packed) -> None:
         self.places, self.vectors = places, vectors
         self.versions = np.unique(places[:, 0])
-
-    @property
-    def matrix(self) -> Floats:
-        """Widened in place, and only for a search."""
-        self.vectors = matrix = self.vectors.astype(np.float32, copy=False)
-        return matrix
 
     def of(self, versions: NDArray[np.int64]) -> "_Part":
         if np.isin(self.versions, versions).all():
             return self
         kept = np.isin(self.places[:, 0], versions)
-        return _Part(self.places[kept], self.vectors[kept])
+        return _Part(self.places[kept], self.vectors.only(kept))
 
 
-_NONE = _Part(np.empty((0, 4), np.int64), np.empty((0, 0), np.float16))
+_NONE = _Part(np.empty((0, 4), np.int64), Packed.of(np.empty((0, 0), np.float32)))
 
 
 class _File:
@@ -59,17 +56,17 @@ class _File:
         filled = [part for part in parts if len(part.places)] or [_NONE]
         arrays = {
             "places": np.concatenate([part.places for part in filled]),
-            "packed": np.concatenate([part.vectors for part in filled], dtype=np.float16),
+            **Packed.joined([part.vectors for part in filled])._asdict(),
             "position": np.array(position, np.int64),
         }
-        save_arrays(self._path, RECIPE, arrays)
+        save_arrays(self._path, _ABOUT, arrays)
 
     def _loaded(self) -> _Part:
         about, arrays = load_arrays(self._path) or (None, {})
         position = Position(*map(int, arrays.get("position", START)))
         with self._database.reading() as connection:
-            is_usable = about == RECIPE and has_passed(connection, document_changes, position)
-        return _Part(arrays["places"], arrays["packed"]) if is_usable else _NONE
+            is_usable = about == _ABOUT and has_passed(connection, document_changes, position)
+        return _Part(arrays["places"], Packed(arrays["levels"], arrays["steps"])) if is_usable else _NONE
 
 
 class FileTable:
@@ -79,18 +76,24 @@ class FileTable:
         self.source, self._database, self._progress = source, database, progress
         name = f"{source.name}-{source.encoder.model.identity}"
         self._bulk, self._recent = (_File(folder / f"{name}{end}.npz", database) for end in ("", "-recent"))
+        self._apart = lru_cache(1)(_apart)
+        self._whole: object = None
 
     def nearest(self, catalogue: Catalogue, asked: Callable[[], Floats], allowed: Mask) -> list[Nearest]:
         parts = (part for part in self._parts() if len(part.places))
-        return [Nearest(part.places, (asked() @ part.matrix.T).max(axis=0)) for part in parts]
+        return [Nearest(part.places, part.vectors.highest_products(asked())) for part in parts]
 
     def is_behind(self, catalogue: Catalogue) -> bool:
-        return bool(self._missing(self._parts(), catalogue).any())
+        parts = self._parts()
+        if (now := (catalogue.position, parts)) != self._whole and self._missing(parts, catalogue).any():
+            return True
+        self._whole = now
+        return False
 
     def catch_up(self, catalogue: Catalogue) -> None:
         known = self._parts()
         made = self.source.vectors(catalogue, self._missing(known, catalogue), self._database, self._progress)
-        added = [_Part(places, vectors.astype(np.float16)) for places, vectors in made]
+        added = [_Part(places, Packed.of(vectors)) for places, vectors in made]
         bulk, recent = (part.of(catalogue.versions) for part in known)
         if bulk is not known[0] or sum(len(part.places) for part in (recent, *added)) > _RECENT_WINDOWS:
             self._bulk.write([bulk, recent, *added], catalogue.position)
@@ -99,12 +102,14 @@ class FileTable:
             self._recent.write([recent, *added], catalogue.position)
 
     def _parts(self) -> tuple[_Part, _Part]:
-        """While the recent ones move to the bulk, or if that was cut short, they are in both."""
         recent, bulk = self._recent.read(), self._bulk.read()
-        if not len(recent.places):
-            return bulk, recent
-        return bulk, recent.of(np.setdiff1d(recent.versions, bulk.versions, assume_unique=True))
+        return self._apart(bulk, recent)
 
     def _missing(self, parts: Sequence[_Part], catalogue: Catalogue) -> Mask:
         held = np.concatenate([part.versions for part in parts])
         return self.source.holds(catalogue) & ~np.isin(catalogue.versions, held)
+
+
+def _apart(bulk: _Part, recent: _Part) -> tuple[_Part, _Part]:
+    """While the recent ones move to the bulk, or if that was cut short, they are in both."""
+    return bulk, recent.of(np.setdiff1d(recent.versions, bulk.versions, assume_unique=True))
