@@ -1,6 +1,14 @@
+from itertools import chain
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from plantclinic import NotFoundError
+from plantclinic.knowledge.graph.merger import Kin
+from plantclinic.knowledge.graph.merging import Merges
+from plantclinic.store import facts
+from plantclinic.store.facts import StoredName
 
 
 def pest(name, latin="", english="", more=""):
@@ -93,7 +101,7 @@ def test_a_question_is_linked_by_its_longest_names(shelf):
     assert len(found("rust")[0][1]) == 2
     assert found("my roses have rust") == [("roses", ("plant:rose",)), ("rust", ("disease:rose/rust",))]
     assert {"poplar", "杨树"} <= set(shelf.graph.names("plant:poplar"))
-    assert [each.relation for each in shelf.graph.mentions("plant:poplar")] == ["damages"]
+    assert len(shelf.graph.places(["plant:poplar"])) == 1
     assert shelf.graph.wider("region:henan") == ["region:centralchina", "region:china"]
 
 
@@ -106,3 +114,39 @@ def test_an_unknown_name_gets_suggestions(shelf):
     for name in ("", "  ", "%", "oak and more"):
         with pytest.raises(NotFoundError):
             shelf.graph.show(name)
+
+
+entities = st.sampled_from([f"pest:{letter}" for letter in "abcdefg"])
+written = st.sampled_from(["Phantom moth", "Phantom moths", "虚构夜蛾", "Fictia una", "Fictia altera"])
+other_names = st.tuples(
+    st.sampled_from(["alias", "translation", "scientific"]), written, st.none() | entities
+)
+sheets = st.tuples(entities, written, st.lists(other_names, max_size=2))
+
+
+@given(st.lists(st.dictionaries(st.integers(1, 8), st.none() | sheets, max_size=5), max_size=5))
+def test_merging_only_the_kin_of_a_change_equals_merging_all(changes):
+    def names_of(version, entity, title, others):
+        rows = [("title", title, None), *others]
+        return [StoredName(version, entity, role, name, name.lower(), target) for role, name, target in rows]
+
+    def seen(merges):
+        nodes = [merges.node(f"pest:{letter}") for letter in "abcdefg"]
+        return [(node, merges.members(node), merges.sheets(node)) for node in nodes], merges.subjects
+
+    kin, merges, present = Kin(), Merges([]), {}
+    for change in changes:
+        new = {version: names_of(version, *sheet) if sheet else [] for version, sheet in change.items()}
+        present |= new
+        merges = kin.merged_anew(merges, new, [*chain(*new.values())])
+        assert seen(merges) == seen(Merges([*chain(*present.values())]))
+
+
+def test_one_more_sheet_does_not_have_the_others_names_read(shelf, monkeypatch):
+    shelf.sheets(pest("虚构夜蛾", "Fictia una"), pest("甲号夜蛾", "Fictia prima"))
+    assert len(shelf.graph.subjects()) == 2
+    shelf.sheets(pest("假想夜蛾", "Fictia una"), file="more.jsonl")
+    read, names_where = [], facts.names_where
+    monkeypatch.setattr(facts, "names_where", lambda *given: read.extend(names_where(*given)) or read)
+    assert len(set(shelf.graph.subjects().values())) == 2
+    assert {name.name for name in read if name.role == "title"} == {"假想夜蛾"}

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from plantclinic import Clinic, InputError
 from plantclinic.knowledge.retrieval import cataloguer, vector_table
 from plantclinic.knowledge.retrieval.dense import _mean_of_best
 from plantclinic.knowledge.retrieval.fusion import Fusion
-from plantclinic.search.postings import Postings
+from plantclinic.search.packed import Packed
+from plantclinic.search.postings import Lists, Postings
 from plantclinic.store import tables
 
 BATS = {"name": "Attic bats", "description": "They roost under the roof."}
@@ -20,12 +22,25 @@ texts = st.lists(st.lists(st.integers(0, 8), max_size=6).map(Counter), max_size=
 scores = st.lists(st.floats(0, 1, width=32), min_size=1, max_size=150).map(np.float32)
 
 
-@given(texts, texts, st.randoms())
-def test_an_updated_index_equals_a_new_one(old, added, random):
-    kept = np.array([random.random() < 0.6 for _ in old], np.bool_)
-    updated = Postings.of(old).only(kept).followed_by(Postings.of(added))
-    anew = Postings.of([*(text for text, stays in zip(old, kept, strict=True) if stays), *added])
-    assert all(np.array_equal(*pair) for pair in zip(updated, anew, strict=True))
+@given(texts, st.lists(texts, max_size=3), st.randoms())
+def test_an_updated_index_equals_a_new_one(present, additions, random):
+    updated = Postings.of(Lists.of(present))
+    for added in additions:
+        kept = np.array([random.random() < 0.6 for _ in present], np.bool_)
+        updated, present = updated.changed(kept, Lists.of(added)), [*compress(present, kept), *added]
+    for keyword in range(10):
+        holders = [(row, text[keyword]) for row, text in enumerate(present) if keyword in text]
+        assert [*zip(*updated.holding(keyword), strict=True)] == holders
+    assert [*updated.lengths] == [text.total() for text in present]
+    for merged, anew in zip(updated.merged(), Lists.of(present), strict=True):
+        assert (merged.dtype, [*merged]) == (anew.dtype, [*anew])
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from([0, 1, 700]), st.integers(1, 3))
+def test_vectors_in_8_bits_give_nearly_their_cosines(seed, count, queries):
+    rows = np.random.default_rng(seed).standard_normal((count + queries, 384), np.float32)
+    stored, asked = np.split(rows / np.linalg.norm(rows, axis=1, keepdims=True), [count])
+    assert np.allclose(Packed.of(stored).highest_products(asked), (asked @ stored.T).max(axis=0), atol=0.003)
 
 
 @given(scores, st.sampled_from(["tuned", "paper", "Paper, ranks", "2/1/1"]))

@@ -87,3 +87,20 @@ def test_the_reranker_changes_a_close_order(clinic, write_sheets, titles):
         titles(clinic.knowledge.search("How do I get rid of aphids?", rerank=on)) for on in (False, True)
     ]
     assert orders == [["Notes", "Advice"], ["Advice", "Notes"]]
+
+
+def test_a_long_chinese_query_is_encoded_whole_only_where_that_counts(with_models, files, monkeypatch):
+    query = "今年的收成很好，大家都很高兴。" * 6 + "老鼠夜里咬粮食袋"
+    encoded, encode = [], OnnxTextEncoder.encode
+    monkeypatch.setattr(OnnxTextEncoder, "encode", lambda *given: encoded.extend(given[1]) or encode(*given))
+
+    def is_read_whole(**options):
+        encoded.clear()
+        with_models.search(query, **options)
+        return query in encoded
+
+    assert not is_read_whole()
+    assert [query.startswith(text) for text in encoded] == [True]
+    assert is_read_whole(weights="paper")
+    with_models.remove(files[1])
+    assert is_read_whole()

@@ -15,7 +15,7 @@ _VALUES_AT_ONCE = 1 << 18
 
 
 class Packed(NamedTuple):
-    """A cosine is off by about 0.0004, which is less than an 8-bit encoder's own error."""
+    """A cosine is off by about 0.0004, and the vectors take a quarter of the memory."""
 
     levels: NDArray[np.int8]
     steps: Floats

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select
 from plantclinic.batches import batched
 from plantclinic.results.graph import Extractor, Relation
 from plantclinic.store.documents import last_change, starter_versions
+from plantclinic.store.documents import versions_changed as came_or_went
 from plantclinic.store.tables import documents, entity_names, extractions, facts
 
 Method = Literal["rules", "model"]
@@ -48,7 +49,17 @@ class StoredName(NamedTuple):
 
 def stamp(connection: Connection) -> tuple[int, int]:
     """Changes whenever the graph does."""
-    return last_change(connection), connection.scalar(_LAST_EXTRACTION) or 0
+    return last_change(connection), last_extraction(connection)
+
+
+def last_extraction(connection: Connection) -> int:
+    return connection.scalar(_LAST_EXTRACTION) or 0
+
+
+def versions_changed(connection: Connection, change: int, extraction: int) -> set[int]:
+    """Those that appeared, went or were read after these."""
+    read = connection.scalars(select(extractions.c.version).where(extractions.c.id > extraction))
+    return {*read, *came_or_went(connection, change)}
 
 
 def facts_where(connection: Connection, column: str, values: Collection[Any]) -> list[StoredFact]:
@@ -71,10 +82,10 @@ def facts_from(connection: Connection, version: int, method: Method) -> list[Sto
     return [StoredFact(*row) for row in connection.execute(_visible(facts, StoredFact._fields, *chosen))]
 
 
-def places(connection: Connection, entities: Collection[str]) -> set[tuple[int, int, int, Relation]]:
-    columns = ("version", "start", "end", "relation")
-    ends = (_among(connection, facts, columns, end, entities) for end in ("subject", "object"))
-    return {tuple(row) for rows in ends for row in rows}
+def places(connection: Connection, entities: Collection[str]) -> set[tuple[int, int]]:
+    """The version and start of each fact that has one of them as an end."""
+    queries = (_distinct(facts, ("version", "start"), end) for end in ("subject", "object"))
+    return {tuple(row) for query in queries for row in _in_batches(connection, query, entities)}
 
 
 def subjects_of(connection: Connection, problems: Collection[str], plants: Collection[str]) -> set[str]:
@@ -93,7 +104,7 @@ def names_where(connection: Connection, column: str, values: Collection[Any]) ->
 def entities_where(connection: Connection, column: str, values: Collection[str]) -> set[tuple[str, ...]]:
     """Each distinct value of the column, with an entity and the role that it has for it."""
     columns = column, "entity", "role"
-    return {tuple(row) for row in _among(connection, entity_names, columns, column, values)}
+    return {*map(tuple, _in_batches(connection, _distinct(entity_names, columns, column), values))}
 
 
 def lent_names(connection: Connection) -> list[StoredName]:
@@ -124,7 +135,10 @@ def _among(
     *also: ColumnElement[bool],
 ) -> Iterator[Any]:
     query = _with_values(table, columns, column)
-    query = query.where(*also) if also else query
+    return _in_batches(connection, query.where(*also) if also else query, values)
+
+
+def _in_batches(connection: Connection, query: Any, values: Collection[Any]) -> Iterator[Any]:
     for some in batched(sorted(values), _MOST_VALUES):
         yield from connection.execute(query, {"values": some}).all()
 
@@ -134,6 +148,11 @@ def _with_values(table: Table, columns: tuple[str, ...], column: str) -> Any:
     """Building a statement takes longer than running it, and a search runs several."""
     query = _visible(table, columns, table.c[column].in_(bindparam("values")))
     return query if column == "role" else query.order_by(None).order_by(table.c[column], *table.primary_key)
+
+
+@cache
+def _distinct(table: Table, columns: tuple[str, ...], column: str) -> Any:
+    return _with_values(table, columns, column).order_by(None).distinct()
 
 
 def _visible(table: Table, columns: Collection[str], *chosen: ColumnElement[bool]) -> Any:

@@ -63,10 +63,11 @@ class Speller(Generic[T]):
         self._spellings = spellings
         self._names = list(spellings)
         self._sounds = [sound(name) for name in spellings]
-        self._by_opening: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_opening: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for name, heard in zip(self._names, self._sounds, strict=True):
-            if spellings[name].tolerance >= 0:
-                self._by_opening[_opening(heard)].append(heard)
+            if (tolerance := spellings[name].tolerance) >= 0:
+                tolerances = self._by_opening[_opening(heard)]
+                tolerances[heard] = max(tolerance, tolerances.get(heard, 0))
         self._within_reach = lru_cache(1 << 11)(self._sounds_within_reach)
         self._beginnings = {
             start for sounds in self._by_opening.values() for heard in sounds for start in _beginnings(heard)
@@ -101,10 +102,24 @@ class Speller(Generic[T]):
 
         edits = min(_MOST_EDITS, len(heard) // 3)
         sounds = self._within_reach(_opening(heard), len(heard), edits)
-        return process.extractOne(heard, sounds, scorer=OSA.distance, score_cutoff=edits) is not None
+        if process.extractOne(heard, sounds, scorer=OSA.distance, score_cutoff=edits) is None:
+            return False
+        # Most of these are too far all the same, and need not then be compared with every rival.
+        tolerances = self._by_opening[_opening(heard)]
+        close = process.extract(
+            heard,
+            [*tolerances],
+            scorer=OSA.distance,
+            score_cutoff=min(_MOST_EDITS_TO_A_RIVAL, len(heard) // 2),
+            limit=None,
+        )
+        return any(
+            edits <= 2 * tolerances[other] and distance(heard, other) <= tolerances[other]
+            for other, edits, _ in close
+        )
 
     def _sounds_within_reach(self, opening: str, length: int, edits: int) -> list[str]:
-        return [heard for heard in {*self._by_opening.get(opening, ())} if abs(len(heard) - length) <= edits]
+        return [heard for heard in self._by_opening.get(opening, ()) if abs(len(heard) - length) <= edits]
 
     def _nearest(self, heard: str) -> list[Guess[T]]:
         from rapidfuzz import process

@@ -1,7 +1,8 @@
 """Finds listed names in a text, the longest first, in time that is linear in the text."""
 
-import re
 from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from plantclinic.knowledge.graph.text import TOKEN, stem
@@ -31,21 +32,23 @@ class Lexicon(Generic[T]):
         self._beginnings = {name[:end] for name in by_spelling for end in range(1, len(name) + 1)}
 
     def find(self, flat_text: str) -> Iterator[tuple[int, int, T]]:
-        tokens, free = [*TOKEN.finditer(flat_text)], 0
-        for first, token in enumerate(tokens):
-            may_begin = stem(token[0]) in self._beginnings and token.start() >= free
-            if may_begin and (longest := self._longest(flat_text, tokens, first)):
-                free, value = longest
-                yield token.start(), free, value
+        """Most texts hold no name, so where its tokens lie is looked up only once their stems spell one."""
+        stems, free = [*map(stem, TOKEN.findall(flat_text))], 0
+        spans = cache(lambda: [token.span() for token in TOKEN.finditer(flat_text)])
+        for first in [place for place, each in enumerate(stems) if each in self._beginnings]:
+            for last, name in reversed(self._spelt(stems, first)) if first >= free else ():
+                run = spans()[first : last + 1]
+                if all(_is_joined(flat_text, end, start) for (_, end), (start, _) in pairwise(run)):
+                    free = last + 1
+                    yield run[0][0], run[-1][1], self._values[name]
+                    break
 
-    def _longest(self, flat_text: str, tokens: list[re.Match[str]], first: int) -> tuple[int, T] | None:
-        name, longest, end = "", None, tokens[first].start()
-        for place in range(first, len(tokens)):
-            token = tokens[place]
-            name += stem(token[0])
-            if name not in self._beginnings or not _is_joined(flat_text, end, token.start()):
+    def _spelt(self, stems: list[str], first: int) -> list[tuple[int, str]]:
+        """Each name that starts there, with its last token."""
+        name, found = "", []
+        for last in range(first, len(stems)):
+            if (name := name + stems[last]) not in self._beginnings:
                 break
-            end = token.end()
             if name in self._values:
-                longest = end, self._values[name]
-        return longest
+                found.append((last, name))
+        return found

@@ -30,6 +30,21 @@ class Merges:
         self.subjects = {title.version: self.node(title.entity) for title in titles}
         self._sheets = Counter(self.subjects.values())
 
+    def with_part(self, part: "Merges", in_place_of: Sequence[StoredName]) -> "Merges":
+        """No merge may reach from those names to the rest."""
+        whole = Merges([])
+        whole._node, whole._members, whole.subjects = {**self._node}, {**self._members}, {**self.subjects}
+        for name in in_place_of:
+            whole.subjects.pop(name.version, None)
+            for entity in filter(None, (name.entity, name.target)):
+                whole._node.pop(entity, None)
+                whole._members.pop(entity, None)
+        whole._node |= part._node
+        whole._members |= part._members
+        whole.subjects |= part.subjects
+        whole._sheets = Counter(whole.subjects.values())
+        return whole
+
     def sheets(self, node: str) -> int:
         return self._sheets[node]
 

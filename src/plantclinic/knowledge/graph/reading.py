@@ -10,7 +10,8 @@ from plantclinic.knowledge.graph.gazetteer import holders
 from plantclinic.knowledge.graph.identities import key_of
 from plantclinic.knowledge.graph.known import Known
 from plantclinic.knowledge.graph.linking import Link, Linker
-from plantclinic.knowledge.graph.merging import ROLES, Merges
+from plantclinic.knowledge.graph.merger import Merger
+from plantclinic.knowledge.graph.merging import Merges
 from plantclinic.knowledge.graph.nodes import Assembler
 from plantclinic.knowledge.graph.suggesting import not_found
 from plantclinic.knowledge.graph.text import TOKEN, spelling
@@ -20,15 +21,8 @@ from plantclinic.store.database import Database
 from plantclinic.vocabulary import Vocabulary
 from plantclinic.vocabulary.spelling import has_chinese
 
-__all__ = ["Graph", "Link", "Mention"]
+__all__ = ["Graph", "Link"]
 _JOINERS = ("", "on", "of", "in", "的", "上的", "dela", "du", "des", "sur")
-
-
-class Mention(NamedTuple):
-    version: int
-    start: int
-    end: int
-    relation: Relation
 
 
 class _View(NamedTuple):
@@ -41,7 +35,7 @@ class Graph:
     def __init__(self, database: Database, vocabulary: Vocabulary) -> None:
         self._database = database
         self.known = Known(vocabulary)
-        self._merged: tuple[tuple[int, int], Merges] | None = None
+        self._merger = Merger()
 
     def show(self, name: str) -> Entity:
         """`name` may also be a node's id."""
@@ -86,10 +80,11 @@ class Graph:
             found = Assembler(*view).nodes([node]).get(node)
         return [found.name, *found.aliases] if found else []
 
-    def mentions(self, node: str) -> list[Mention]:
-        """The places of the facts that have the node as an end."""
+    def places(self, nodes: Collection[str]) -> list[tuple[int, int]]:
+        """The version and start of each fact that has one of the nodes as an end."""
         with self._view() as view:
-            return sorted(Mention(*each) for each in store.places(view.connection, view.merges.members(node)))
+            members = {member for node in nodes for member in view.merges.members(node)}
+            return [*store.places(view.connection, members)]
 
     def facts(
         self, end: Literal["subject", "object"], nodes: Collection[str], *relations: Relation
@@ -110,10 +105,7 @@ class Graph:
     @contextmanager
     def _view(self) -> Iterator[_View]:
         with self._database.reading() as connection:
-            stamp, merged = store.stamp(connection), self._merged
-            if merged is None or merged[0] != stamp:
-                merged = self._merged = stamp, Merges(store.names_where(connection, "role", ROLES))
-            yield _View(connection, merged[1], self.known)
+            yield _View(connection, self._merger.merges(connection), self.known)
 
 
 def _meanings(linker: Linker, name: str) -> list[str]:

@@ -14,13 +14,14 @@ from sqlalchemy import Connection
 from plantclinic.progress import Progress, silent
 from plantclinic.search.arrays import Floats, load_arrays, save_arrays
 from plantclinic.search.keywords import Keywords, keywords
-from plantclinic.search.postings import Mask, Postings
+from plantclinic.search.postings import Lists, Mask, Postings, Rows
 from plantclinic.store import documents as store
 from plantclinic.store.changes import START, Position, has_passed, latest
 from plantclinic.store.tables import document_changes
 
 RECIPE = 1
 """Raise it whenever a text's keywords change."""
+_LAYOUT = 2
 _STEP = "Indexing keywords"
 
 
@@ -54,28 +55,32 @@ class Catalogue:
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(START, [], Postings.of([]), np.empty((0, 4), np.int64), Postings.of([]))
+        none = Postings.of(Lists.of([]))
+        return cls(START, [], none, np.empty((0, 4), np.int64), none)
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
         about, arrays = load_arrays(path) or ({}, {})
-        if about.get("recipe") != RECIPE:
+        if (about.get("recipe"), about.get("layout")) != (RECIPE, _LAYOUT):
             return None
         titles, texts = (
-            Postings(*(arrays[f"{part}_{name}"] for name in Postings._fields)) for part in ("titles", "texts")
+            Postings.of(Lists(*(arrays[f"{part}_{name}"] for name in Lists._fields)))
+            for part in ("titles", "texts")
         )
-        position, entries = Position(about["change"], about.get("mark", 0)), about["entries"]
+        position, entries = Position(about["change"], about["mark"]), about["entries"]
         return cls(position, [Entry(*each) for each in entries], titles, arrays["chunks"], texts)
 
     def save(self, path: Path) -> Self:
-        parts = {"titles": self.titles, "texts": self.texts}
+        parts = {"titles": self.titles.merged(), "texts": self.texts.merged()}
         arrays = {
             f"{part}_{name}": values for part in parts for name, values in parts[part]._asdict().items()
         }
         change, mark = self.position
-        about = {"recipe": RECIPE, "change": change, "mark": mark, "entries": self.entries}
+        about = {"recipe": RECIPE, "layout": _LAYOUT, "change": change, "mark": mark, "entries": self.entries}
         save_arrays(path, about, {"chunks": self.chunks, **arrays})
-        return replace(self, unsaved=0)
+        return replace(
+            self, titles=Postings.of(parts["titles"]), texts=Postings.of(parts["texts"]), unsaved=0
+        )
 
     def caught_up(self, connection: Connection, progress: Progress = silent) -> "Catalogue":
         """Itself, where nothing changed. Only the documents that did are read."""
@@ -88,9 +93,9 @@ class Catalogue:
         return Catalogue(
             position,
             [*compress(known.entries, kept.tolist()), *added.entries],
-            known.titles.only(kept).followed_by(added.titles),
+            known.titles.changed(kept, added.titles.bulk),
             np.concatenate([known.chunks[chunks], added.chunks]),
-            known.texts.only(chunks).followed_by(added.texts),
+            known.texts.changed(chunks, added.texts.bulk),
             known.unsaved + len(added.chunks) + int((~chunks).sum()),
         )
 
@@ -113,11 +118,11 @@ class Catalogue:
                 chunks.append((each.id, version, each.chunk.start, each.chunk.end))
                 yield keywords(searched_text(each))
 
-        postings = Postings.of(texts())
+        postings = Postings.of(Lists.of(texts()))
         if entries:
             progress(_STEP, 1, 1)
         places = np.array(chunks, np.int64).reshape(-1, 4)
-        return cls(START, [*entries.values()], Postings.of(titles), places, postings)
+        return cls(START, [*entries.values()], Postings.of(Lists.of(titles)), places, postings)
 
     @cached_property
     def versions(self) -> NDArray[np.int64]:
@@ -147,15 +152,17 @@ class Catalogue:
         """Documents are stored one at a time, so the ids of their chunks only grow."""
         return self.chunks[:, 0].searchsorted(ids)
 
-    def chunks_at(self, places: Sequence[tuple[int, int]]) -> Mask:
+    def chunks_at(self, places: Sequence[tuple[int, int]]) -> Rows:
         """Those in which one of the places lies. A place is a version and an offset."""
-        found = np.zeros(len(self.chunks), np.bool_)
-        if places and len(found):
-            versions, offsets = np.array(places, np.int64).T
-            starts = self.chunks[:, 1] << 32 | self.chunks[:, 2]
-            rows = starts.searchsorted(versions << 32 | offsets, "right") - 1
-            found[rows[self.chunks[rows, 1] == versions]] = True
-        return found
+        if not (places and len(self.chunks)):
+            return np.empty(0, np.int32)
+        versions, offsets = np.array(places, np.int64).T
+        rows = self._starts.searchsorted(versions << 32 | offsets, "right") - 1
+        return np.unique(rows[self.chunks[rows, 1] == versions]).astype(np.int32)
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int64]:
+        return self.chunks[:, 1] << 32 | self.chunks[:, 2]
 
     def best_of_each(self, chunk_scores: Floats) -> Floats:
         best = np.zeros(len(self.entries), np.float32)
