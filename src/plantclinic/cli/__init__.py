@@ -56,7 +56,8 @@ app.add_typer(case_training.evaluate_app, name="evaluate")
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # What a command loads stays to its end, so looking for garbage only delays it.
+    # What a command loads stays to its end, so looking for garbage only delays it.
+    gc.set_threshold(500_000 if sys.argv[1:2] == ["consult"] else 50_000)
     atexit.register(gc.freeze)
     # A Windows pipe would otherwise take the local code page, and fail on Chinese.
     for stream in (sys.stdout, sys.stderr):

@@ -57,6 +57,10 @@ def consult(
     """Diagnose a problem, and say what may be done about it."""
     if each and continues is not None:
         raise typer.BadParameter("--each starts new cases, so it does not go with --continue.")
+    if photos and not problem:
+        from plantclinic.diagnosis.classifier import load_ahead
+
+        load_ahead()
     with open_clinic(as_json) as clinic:
         case: dict[str, Any] = {
             "crop": crop,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from plantclinic.consultation.remarks import Remarks
 from plantclinic.diagnosis.classifier import PhotoClassifier
 from plantclinic.diagnosis.symptoms.matcher import SymptomMatcher
 from plantclinic.diagnosis.symptoms.suspects import Suspect
@@ -29,6 +28,7 @@ from plantclinic.wording import Wording
 
 if TYPE_CHECKING:
     from plantclinic.cases.index import CaseIndex
+    from plantclinic.consultation.remarks import Remarks
     from plantclinic.diagnosis.vision.agent import VisionAgent
 
 Turn = Literal["diagnosis", "cases", "prescriber", "critic", "done"]
@@ -52,7 +52,9 @@ class Tools:
     """Of the prescriber and the critic."""
 
     @cached_property
-    def remarks(self) -> Remarks:
+    def remarks(self) -> "Remarks":
+        from plantclinic.consultation.remarks import Remarks
+
         return Remarks(self.vocabulary)
 
     @property

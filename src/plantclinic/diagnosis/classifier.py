@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 
 from plantclinic.diagnosis.explanation import Explainer, NameOf
 from plantclinic.diagnosis.folders import Canonical, class_folders
@@ -11,7 +12,7 @@ from plantclinic.diagnosis.head import ClassName, Head, shipped_head
 from plantclinic.diagnosis.library import Library
 from plantclinic.diagnosis.quality import photo_fault
 from plantclinic.diagnosis.verdict import Flaw, Sighting, judge
-from plantclinic.errors import InputError
+from plantclinic.errors import InputError, PlantClinicError
 from plantclinic.models.image_encoder import Encoder, ImageEncoder
 from plantclinic.progress import Progress, silent
 from plantclinic.readers.photos import Photo
@@ -20,6 +21,17 @@ from plantclinic.settings import Settings
 from plantclinic.wording import Wording
 
 _SAME_PHOTO = 0.95
+
+
+def load_ahead() -> None:
+    """On another core, while a command imports the rest. The clinic meets any failure again, and tells it."""
+
+    def load() -> None:
+        with suppress(PlantClinicError, ValueError):
+            if (encoder := ImageEncoder(Settings())).only_needs_loading:
+                _ = encoder.session, shipped_head()
+
+    Thread(target=load).start()
 
 
 class PhotoClassifier:

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict
 
 from plantclinic.drafts import replacing
 from plantclinic.errors import ModelError
+from plantclinic.search.packed import Packed
 
 FORMAT = 1
 SHIPPED_HEAD = Path(__file__).parents[1] / "data" / "photos" / "head.npz"
@@ -99,13 +100,13 @@ class Head:
     coefficients: Floats
 
     def evidence(self, vector: Floats) -> Evidence:
-        cosines = self._centres @ unit_rows(self.scaler.standard(vector))[0]
+        cosines = self._centres.highest_products(unit_rows(self.scaler.standard(vector)))
         likeness = float(cosines.max())
         return Evidence(kernel_in_place(cosines) @ self.coefficients, likeness)
 
     @cached_property
-    def _centres(self) -> Floats:
-        return unit_rows(self.codes)
+    def _centres(self) -> Packed:
+        return Packed.of_directions(self.codes.reshape(-1, self.codes.shape[-1]))
 
     def save(self, path: Path) -> None:
         with replacing(path) as draft, draft.open("wb") as file:

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 
 from plantclinic.formulary.records import Condition, Entry, Evidence, Register, Use
 from plantclinic.formulary.written.cells import UnreadableError, Written
-from plantclinic.formulary.written.reading import read_conditions, read_use
 from plantclinic.results.options import Decision
 
 _MOST_KEPT = 1500
@@ -48,7 +47,7 @@ class EntryReader:
     def _parse(self, source: _Source, row: Stored) -> Entry:
         evidence = Evidence.model_validate_json(row.evidence)
         if written := evidence.written:
-            use, conditions = _read_again(written, row.facts), read_conditions(written)
+            use, conditions = _read_again(written, row.facts)
         else:
             own = [self._with_rules(evidence.condition)] if evidence.condition else []
             use, conditions = Use.model_validate_json(row.facts), (*own, *self._statements(row.statements))
@@ -58,9 +57,12 @@ class EntryReader:
         return tuple(map(self._with_rules, _CONDITIONS.validate_json(statements or "[]")))
 
 
-def _read_again(written: Written, facts: str) -> Use:
+def _read_again(written: Written, facts: str) -> tuple[Use, tuple[Condition, ...]]:
     """A better reader mends old imports, and one that has learnt to refuse a cell takes its dose away."""
+    from plantclinic.formulary.written.reading import read_conditions, read_use
+
     try:
-        return read_use(written)
+        use = read_use(written)
     except UnreadableError:
-        return Use.model_validate_json(facts).model_copy(update={"rate": None})
+        use = Use.model_validate_json(facts).model_copy(update={"rate": None})
+    return use, read_conditions(written)

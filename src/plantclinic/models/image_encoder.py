@@ -11,7 +11,7 @@ from PIL import Image
 
 from plantclinic.models.cache import is_whole
 from plantclinic.models.checkpoints import Checkpoint, find_checkpoint
-from plantclinic.models.conversion import MODEL_FILE, converted, converted_folder
+from plantclinic.models.conversion import MODEL_FILE, Runnable, converted, converted_folder
 from plantclinic.models.runtime import open_session
 from plantclinic.progress import Progress, silent
 from plantclinic.settings import Settings
@@ -27,6 +27,7 @@ _PHOTOS_REMEMBERED = 32
 """A case's photos are looked at again before they go to a vision model, and users send one twice."""
 _MEAN = np.array([0.485, 0.456, 0.406], dtype=np.float32)
 _DEVIATION = np.array([0.229, 0.224, 0.225], dtype=np.float32)
+_loading = threading.Lock()
 
 
 class Encoder(Protocol):
@@ -44,7 +45,6 @@ class ImageEncoder:
         self._settings = settings
         self._progress = progress
         self._session: Any = None
-        self._loading = threading.Lock()
         self._remembered = lru_cache(_PHOTOS_REMEMBERED)(self._vector)
 
     @cached_property
@@ -75,12 +75,18 @@ class ImageEncoder:
 
     @property
     def session(self) -> Any:
-        with self._loading:
+        with _loading:
             if self._session is None:
-                folder, on_gpu = converted(self.checkpoint, self._settings.cache, self._progress)
-                failure = f"Cannot load the image encoder {folder}: delete it to have it made anew."
-                self._session = open_session(folder / MODEL_FILE, failure, on_gpu=on_gpu)
+                self._session = _shared_session(
+                    converted(self.checkpoint, self._settings.cache, self._progress)
+                )
         return self._session
+
+
+@lru_cache(maxsize=1)
+def _shared_session(model: Runnable) -> Any:
+    failure = f"Cannot load the image encoder {model.folder}: delete it to have it made anew."
+    return open_session(model.folder / MODEL_FILE, failure, on_gpu=model.on_gpu)
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:

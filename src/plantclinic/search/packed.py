@@ -1,13 +1,12 @@
 """Unit vectors in 8 bits, and their products with a query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plantclinic.search.arrays import Floats
-from plantclinic.search.postings import Mask
 
 _LEVELS = 127
 _VALUES_AT_ONCE = 1 << 18
@@ -15,28 +14,37 @@ _VALUES_AT_ONCE = 1 << 18
 
 
 class Packed(NamedTuple):
-    """A cosine is off by about 0.0004, and the vectors take a quarter of the memory."""
-
     levels: NDArray[np.int8]
     steps: Floats
 
     @classmethod
     def of(cls, vectors: Floats) -> Self:
+        """A cosine is then off by about 0.0004."""
         steps = np.abs(vectors).max(axis=1, initial=1e-12) / _LEVELS
         return cls(np.rint(vectors / steps[:, None]).astype(np.int8), steps.astype(np.float32))
+
+    @classmethod
+    def of_directions(cls, levels: NDArray[np.int8]) -> Self:
+        """The rows as they are, scaled to length one."""
+        squares = [np.einsum("ij,ij->i", block, block) for _, block in _widened(levels)]
+        return cls(levels, 1 / (np.sqrt(np.concatenate(squares)) + 1e-9))
 
     @classmethod
     def joined(cls, parts: Sequence["Packed"]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def only(self, kept: Mask) -> Self:
+    def only(self, kept: NDArray[np.bool_]) -> Self:
         return type(self)(self.levels[kept], self.steps[kept])
 
     def highest_products(self, queries: Floats) -> Floats:
         """Of each vector, with any row of `queries`."""
-        count, width = self.levels.shape
-        products, rows = np.empty((len(queries), count, 1), np.float32), max(1, _VALUES_AT_ONCE // width)
-        for start in range(0, count, rows):
-            block = slice(start, start + rows)
-            np.matmul(self.levels[block].astype(np.float32), queries[:, :, None], out=products[:, block])
+        products = np.empty((len(queries), len(self.levels), 1), np.float32)
+        for rows, block in _widened(self.levels):
+            np.matmul(block, queries[:, :, None], out=products[:, rows])
         return np.asarray(products.max(axis=0)[:, 0] * self.steps)
+
+
+def _widened(levels: NDArray[np.int8]) -> Iterator[tuple[slice, Floats]]:
+    size = max(1, _VALUES_AT_ONCE // levels.shape[1])
+    for start in range(0, len(levels), size):
+        yield slice(start, start + size), levels[start : start + size].astype(np.float32)

@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from plantclinic.vocabulary.context import plausible
-from plantclinic.vocabulary.leftovers import leftover_names
 from plantclinic.vocabulary.lexicon import Lexicon
 from plantclinic.vocabulary.lookup import Vocabulary
 from plantclinic.vocabulary.matching import Match, find_matches
-from plantclinic.vocabulary.negation import negated
 from plantclinic.vocabulary.wordings import all_wordings
 
 How = Literal["name", "misspelling", "trade_name"]
@@ -25,6 +22,8 @@ class Mention:
 
 
 class ActiveFinder:
+    """Its patterns are slow to compile and most commands never use them, so they are imported late."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         # Advisers paste the same few answers over and over.
@@ -41,6 +40,8 @@ class ActiveFinder:
 
     def unread(self, prescription: str) -> list[str]:
         """What it names besides known actives, without doses, formulations or instructions."""
+        from plantclinic.vocabulary.leftovers import leftover_names
+
         read = ((match.start, match.end) for match in self._matches(prescription))
         return leftover_names(prescription, read)
 
@@ -49,9 +50,13 @@ class ActiveFinder:
         return Lexicon(all_wordings(self._vocabulary.actives(), self._vocabulary.trade_names()))
 
     def _matches(self, text: str) -> list[Match]:
+        from plantclinic.vocabulary.context import plausible
+
         return plausible(text, find_matches(text, self._lexicon))
 
     def _read(self, text: str) -> tuple[Mention, ...]:
+        from plantclinic.vocabulary.negation import negated
+
         matches = self._matches(text)
         return tuple(
             Mention(text[match.start : match.end], match.wording.actives, _how(match), is_negated)

@@ -51,6 +51,10 @@ class Phrase:
     def codes(self) -> list[str]:
         return [code for code in self.marked_codes.rstrip("?*").split("+") if code != "-"]
 
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return pattern(self.source)
+
     @property
     def needs_whole_sentence(self) -> bool:
         return self.marked_codes.endswith("?")
@@ -61,8 +65,10 @@ class Phrase:
 
     def matches(self, text: Text, plain: str, offset: int = 0) -> list[re.Match[str]]:
         """In `plain`, which stands at `offset` in the text."""
-        found = pattern(self.source).finditer(plain)
-        return [m for m in found if not self.topic or topic_before(text, offset + m.start()) == self.topic]
+        found = [*self._pattern.finditer(plain)]
+        if self.topic is None:
+            return found
+        return [match for match in found if topic_before(text, offset + match.start()) == self.topic]
 
     def rules(self, text: Text, match: re.Match[str], offset: int = 0) -> list[Rule]:
         found = {name: match.span(name) for name, value in match.groupdict().items() if value}

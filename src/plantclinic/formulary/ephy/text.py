@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 from plantclinic.formulary.records import ANY_CROP, UNLISTED
 
@@ -15,20 +15,26 @@ _STARTERS = (
     "|Les conditions|Ne pas|Pour protéger|Pour les|Sous serre|Thrips [Ss]|S[Pp][ea] ?\\d"
 )
 _BREAK = re.compile(
+    # Each starts like this. Saying so first makes the search several times as fast.
+    r"(?=[-.;•o]| [A-ZÀ-Ý])(?:"
     r"(?<!\b[A-Z])(?<!TRAIT)(?<!\bPart)(?<!\bAer)(?<!\bSem)"
     r"[.;](?= ?$| ?[-/•\[]| ?[A-ZÀ-Ý]| \d| o | contre | ne pas)"
     r"|(?<=[.:;] )[-•o](?= )|(?<=\.)-|^-|•|(?<= )-(?= [A-ZÀ-Ý](?!ubergine|bricotier|PAM|\w+\*))"
-    rf"|(?<=[^:'/-]) (?=(?:{_STARTERS}))"
+    rf"|(?<=[^:'/-]) (?=(?:{_STARTERS})))"
 )
 
 
-@cache
-def _plain_character(character: str) -> str:
-    return unicodedata.normalize("NFD", character.lower())[0]
+class _Plain(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = unicodedata.normalize("NFD", chr(code).translate(_SIGNS).lower())[0]
+        return self[code]
+
+
+_PLAIN = _Plain()
 
 
 def plain(text: str) -> str:
-    return "".join(map(_plain_character, text.translate(_SIGNS)))
+    return text.translate(_PLAIN)
 
 
 @dataclass(frozen=True)
@@ -60,9 +66,7 @@ class CropNames:
         self._crops = {
             _key(plain(name)): crops for name, crops in names.items() if not with_kind.search(plain(name))
         }
-        spellings = "|".join(
-            "s?[ -]+".join(map(re.escape, key.split())) + "s?" for key in sorted(self._crops, key=len)[::-1]
-        )
+        spellings = _any_of(self._crops)
         kind = "|".join(kinds.values())
         self._pattern = re.compile(
             rf"\b(?:(?P<others>autres )?(?P<name>{spellings})\b"
@@ -89,6 +93,15 @@ class CropNames:
         )
         kind = kind or (UNLISTED if match["others"] else None)
         return tuple(f"{crop}/{kind}" if kind else crop for crop in crops)
+
+
+def _any_of(keys: Iterable[str]) -> str:
+    """The longest first. They are grouped by their first letter, so that few are tried at each word."""
+    endings = defaultdict(list)
+    for key in sorted(keys, key=len)[::-1]:
+        first, *others = key.split()
+        endings[first[0]].append("s?[ -]+".join(map(re.escape, [first[1:], *others])) + "s?")
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items())
 
 
 def _key(name: str) -> str:

@@ -1,4 +1,7 @@
-"""What was extracted from documents."""
+"""What was extracted from documents.
+
+On PostgreSQL the indexes of names are SP-GiST. Only their migration says so, as it imports that dialect.
+"""
 
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, String, Table
 
@@ -35,8 +38,8 @@ facts = Table(
     Column("subject_name", String, nullable=False),
     Column("object_name", String, nullable=False),
     Index("facts_by_document", "version"),
-    Index("facts_by_subject", "subject", postgresql_using="spgist"),
-    Index("facts_by_object", "object", postgresql_using="spgist"),
+    Index("facts_by_subject", "subject"),
+    Index("facts_by_object", "object"),
 )
 
 entity_names = Table(
@@ -51,6 +54,6 @@ entity_names = Table(
     Column("spelling", String, nullable=False),
     Column("target", String),
     Index("entity_names_by_document", "version"),
-    Index("entity_names_by_entity", "entity", postgresql_using="spgist"),
-    Index("entity_names_by_spelling", "spelling", postgresql_using="spgist"),
+    Index("entity_names_by_entity", "entity"),
+    Index("entity_names_by_spelling", "spelling"),
 )
