@@ -10,6 +10,7 @@ from fictional_records import BLIGHT, case, codes, load, small_clinic
 from postgres_server import execute
 
 from plantclinic import Clinic, InputError, StoreError
+from plantclinic.search.keywords import keywords
 from plantclinic.search.milvus.mirror import Mirror
 from plantclinic.search.vectors import VectorStore
 
@@ -158,6 +159,20 @@ def test_a_sender_that_lost_its_lock_vouches_for_nothing(
         with pytest.raises(StoreError, match="lost in the middle"):
             add(clinic)
     assert titles(clinic, "grubs") == ["Glass weevil"]
+
+
+def test_chunks_do_not_crowd_out_a_title(on_milvus, opened, add, monkeypatch):
+    def best_score():
+        catalogue = indexes.catalogue()
+        query, everywhere = keywords("moon: orange pustules under the leaves"), ~catalogue.starters
+        return indexes.engine.keywords.scores(catalogue, query, everywhere).documents.max()
+
+    monkeypatch.setenv("PLANTCLINIC_SEARCH_ENCODER", "off")
+    add(clinic := opened(), [{"name": "Moon", "description": "Orange pustules under the leaves."}, BATS])
+    indexes = clinic._parts.library.indexes
+    unlimited = best_score()
+    monkeypatch.setattr("plantclinic.knowledge.retrieval.on_milvus._CHUNKS", 1)
+    assert best_score() == unlimited > 0
 
 
 def test_a_copy_of_a_home_shares_the_server_and_an_emptied_server_is_filled_again(

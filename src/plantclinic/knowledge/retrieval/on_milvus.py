@@ -75,12 +75,12 @@ class _Copy:
         return bool((self._holds(catalogue) & allowed).any())
 
     def search(
-        self, catalogue: Catalogue, queries: Sequence[object], limit: int, allowed: Mask
+        self, catalogue: Catalogue, queries: Sequence[object], limit: int, allowed: Mask, *also: Among
     ) -> list[Hits]:
         """The filter is the shorter list: the documents that may be found, or those that may not."""
         inside, outside = (catalogue.versions[self._holds(catalogue) & each] for each in (allowed, ~allowed))
         among = Among("owner", inside) if len(inside) < len(outside) else Among("owner", outside, False)
-        return self._mirror.search(queries, limit, among if len(outside) else None)
+        return self._mirror.search(queries, limit, among if len(outside) else None, *also)
 
 
 class _Vectors(_Copy):
@@ -136,10 +136,11 @@ class _Keywords:
         texts = [*as_texts(tokens.elements())][:1]
         for hits in _found(self._documents, catalogue, texts, _DOCUMENTS, allowed):
             np.maximum.at(documents, catalogue.versions.searchsorted(hits.owners), hits.scores)
-        for owners, keys, _, scores in _found(self._chunks, catalogue, texts, _CHUNKS, allowed):
-            is_title = keys == _TITLE
-            np.maximum.at(titles, catalogue.versions.searchsorted(owners[is_title]), scores[is_title])
-            np.maximum.at(chunks, catalogue.rows_of_chunks(keys[~is_title]), scores[~is_title])
+        # Titles are asked for apart: they match few of a long query's words, so chunks would crowd them out.
+        for hits in _found(self._chunks, catalogue, texts, _DOCUMENTS, allowed, Among("key", [_TITLE])):
+            np.maximum.at(titles, catalogue.versions.searchsorted(hits.owners), hits.scores)
+        for hits in _found(self._chunks, catalogue, texts, _CHUNKS, allowed, Among("key", [_TITLE], False)):
+            np.maximum.at(chunks, catalogue.rows_of_chunks(hits.keys), hits.scores)
         return Scores(documents + catalogue.best_of_each(chunks) + titles, chunks)
 
     def _copies(
@@ -163,12 +164,17 @@ def _are(chinese: bool, catalogue: Catalogue) -> Mask:
 
 
 def _found(
-    copies: Sequence[_Copy], catalogue: Catalogue, texts: Sequence[str], limit: int, allowed: Mask
+    copies: Sequence[_Copy],
+    catalogue: Catalogue,
+    texts: Sequence[str],
+    limit: int,
+    allowed: Mask,
+    *also: Among,
 ) -> Iterator[Hits]:
     """Without the documents that the catalogue lacks, as another process may be ahead."""
     for copy in copies:
         if texts and copy.has_any(catalogue, allowed):
-            [hits] = copy.search(catalogue, texts, limit, allowed)
+            [hits] = copy.search(catalogue, texts, limit, allowed, *also)
             known = np.isin(hits.owners, catalogue.versions)
             yield Hits(hits.owners[known], hits.keys[known], hits.tags[known], hits.scores[known])
 

@@ -105,7 +105,7 @@ class Mirror:
         self._milvus.database.backend.check_locks()  # Another may have begun anew, and dropped what was sent.
         self._mark(wanted, flush=written >= _FLUSHED_AFTER)
 
-    def search(self, queries: Sequence[Any], limit: int, among: Among | None = None) -> list[Hits]:
+    def search(self, queries: Sequence[Any], limit: int, *among: Among | None) -> list[Hits]:
         """For each query. Nothing, where `position` last found no collection."""
         if not self._is_there:
             return [_hits([], self._kind)] * len(queries)
@@ -114,7 +114,7 @@ class Mirror:
             self.name,
             data=[*queries],
             anns_field=self._kind.searched,
-            filter=f"owner >= 0 and {among}" if among else "owner >= 0",
+            filter=" and ".join(["owner >= 0", *(str(each) for each in among if each)]),
             limit=limit,
             output_fields=[*_FIELDS],
             search_params=self._kind.search_params(limit),
