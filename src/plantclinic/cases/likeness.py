@@ -98,6 +98,9 @@ class LocalEngine:
         self._last: HeldLikeness | None = None
 
     def lacking(self, corpus: Corpus, position: Position) -> Sequence[str]:
+        """Those that are all stored are taken at once, which spares reading them twice."""
+        if (texts := self._unheld(corpus)) and (stored := self._stored.if_stored(texts)) is not None:
+            self._hold(stored)
         return self._unheld(corpus)
 
     def share(self, corpus: Corpus, position: Position, *, vectors: bool, may_write: bool) -> bool:
@@ -105,15 +108,18 @@ class LocalEngine:
 
     def likeness(self, corpus: Corpus, weights: TermWeights, *, vectors: bool) -> Likeness:
         if vectors and (texts := self._unheld(corpus)):
-            parts = [*self._vectors, self._stored.vectors(texts)]
-            if len(parts) > 2 and len(parts[-2]) < SMALL_PART:
-                parts[-2:] = [np.concatenate(parts[-2:])]
-            self._vectors = parts
+            self._hold(self._stored.vectors(texts))
         self._last = HeldLikeness(corpus, weights, self._vectors if vectors else [], self._last)
         return self._last
 
     def sweep(self) -> None:
         pass
+
+    def _hold(self, vectors: Floats) -> None:
+        parts = [*self._vectors, vectors]
+        if len(parts) > 2 and len(parts[-2]) < SMALL_PART:
+            parts[-2:] = [np.concatenate(parts[-2:])]
+        self._vectors = parts
 
     def _unheld(self, corpus: Corpus) -> Sequence[str]:
         if self._numbering is not corpus.numbering:

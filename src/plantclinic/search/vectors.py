@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import compress, islice
 from pathlib import Path
@@ -51,16 +51,20 @@ class VectorStore:
 
     def vectors(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """A row for each of one or more distinct texts. Those that are not stored yet are added."""
+        return self._using(lambda connection: _rows(self._made(connection, texts, progress), len(texts)))
 
-        def filled(connection: sqlite3.Connection) -> Floats:
-            rows = np.empty((0, 0), np.float32)
-            for number, packed in enumerate(self._made(connection, texts, progress)):
-                rows = rows if number else np.empty((len(texts), len(packed[0]) // 2), np.float32)
-                chunk = np.frombuffer(b"".join(packed), "<f2").reshape(len(packed), -1)
-                rows[number * _CHUNK : (number + 1) * _CHUNK] = chunk
-            return rows
+    def if_stored(self, texts: Sequence[str]) -> Floats | None:
+        """The same, but None unless all are stored. The last is tried first, as in `missing`."""
 
-        return self._using(filled)
+        def stored(connection: sqlite3.Connection) -> Iterator[list[bytes]]:
+            for chunk in batched(texts, _CHUNK):
+                found = _stored(connection, chunk)
+                yield [found[text] for text in chunk]
+
+        with suppress(KeyError):
+            if not self.missing(texts[-1:]):
+                return self._using(lambda connection: _rows(stored(connection), len(texts)))
+        return None
 
     def _made(
         self, connection: sqlite3.Connection, texts: Sequence[str], progress: Progress
@@ -98,6 +102,15 @@ class VectorStore:
         with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS)) as connection:
             connection.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
             return job(connection)
+
+
+def _rows(chunks: Iterable[list[bytes]], count: int) -> Floats:
+    rows = np.empty((0, 0), np.float32)
+    for number, packed in enumerate(chunks):
+        rows = rows if number else np.empty((count, len(packed[0]) // 2), np.float32)
+        chunk = np.frombuffer(b"".join(packed), "<f2").reshape(len(packed), -1)
+        rows[number * _CHUNK : (number + 1) * _CHUNK] = chunk
+    return rows
 
 
 def _stored(connection: sqlite3.Connection, texts: Sequence[str]) -> dict[str, bytes]:

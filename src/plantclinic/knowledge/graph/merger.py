@@ -1,6 +1,5 @@
 """Keeps the merges in step with the store. A change reads its own documents, and merges their kin anew."""
 
-import sys
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -61,7 +60,7 @@ class Kin:
         for name in gone:
             for tie in _ties(name):
                 self._versions[tie].discard(name.version)
-        for name in map(_interned, added):
+        for name in added:
             self._names[name.version].append(name)
             for tie in _ties(name):
                 self._versions[tie].add(name.version)
@@ -86,7 +85,3 @@ def _ties(name: StoredName) -> Iterator[str]:
         yield name.target
     if name.role == "scientific":
         yield name.spelling
-
-
-def _interned(name: StoredName) -> StoredName:
-    return StoredName._make(sys.intern(each) if isinstance(each, str) else each for each in name)
