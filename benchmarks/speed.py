@@ -13,6 +13,7 @@ import csv
 import json
 import os
 import random
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,11 +53,14 @@ def cold(options):
     photo = str(min((DATA / "photos/dev/wheat/leaf rust").iterdir()))
     ours = [PLANTCLINIC, "consult", photo, "--region", "FR", "--accept-old-register"]
     theirs = [sys.executable, "-c", sides.CLASSIFY_ONE_PHOTO, photo]
-    with TemporaryDirectory() as new:
-        in_new = ["env", f"PLANTCLINIC_HOME={new}", *ours]
-        starter, full, other = commands_in_turns([in_new, ours, theirs], rounds=3)
-    row("a one-off `consult`, with the starter formulary", starter, other)
-    row("a one-off `consult`, in the full home", full, other)
+    with TemporaryDirectory() as new, TemporaryDirectory() as french:
+        in_new, in_french = (["env", f"PLANTCLINIC_HOME={home}"] for home in (new, french))
+        export = DATA / "registers/france-ephy-2025-09-23.zip"
+        importing = [*in_french, PLANTCLINIC, "register", "import", export, "--region", "FR"]
+        subprocess.run(importing, check=True, capture_output=True)
+        *homes, other = commands_in_turns([[*in_new, *ours], [*in_french, *ours], ours, theirs], rounds=5)
+    for held, timings in zip(("the starter", "the French register", "the full home"), homes, strict=True):
+        row(f"a one-off `consult`, with {held}", timings, other)
 
 
 def records(name):
