@@ -10,6 +10,8 @@ from plantclinic.errors import ModelError
 _CPU, _GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
 # TensorFloat-32 keeps ten bits of each factor.
 _GPU_FIRST = [(_GPU, {"use_tf32": 0}), _CPU]
+# Threads spin briefly between a run's nodes and never after it, and share out a node's work as they go.
+_THREADING = {"intra_op.spin_duration_us": "500", "force_spinning_stop": "1", "dynamic_block_base": "4"}
 
 
 def open_session(path: Path, failure: str, *, threads: int = 0, on_gpu: bool = False) -> Any:
@@ -44,5 +46,6 @@ def _session(model: Path | bytes, threads: int, providers: list[Any]) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    for name, value in _THREADING.items():
+        options.add_session_config_entry(f"session.{name}", value)
     return onnxruntime.InferenceSession(model, options, providers=providers)

@@ -1,16 +1,19 @@
 """Unit vectors in 8 bits, and their products with a query."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plantclinic.models.runtime import cores
 from plantclinic.search.arrays import Floats
 
 _LEVELS = 127
 _VALUES_AT_ONCE = 1 << 18
 """So many stay in the processor's cache, and are too few for OpenBLAS to wake threads that then spin."""
+_VALUES_A_THREAD = 1 << 21
 
 
 class Packed(NamedTuple):
@@ -38,10 +41,18 @@ class Packed(NamedTuple):
 
     def highest_products(self, queries: Floats) -> Floats:
         """Of each vector, with any row of `queries`."""
-        products = np.empty((len(queries), len(self.levels), 1), np.float32)
-        for rows, block in _widened(self.levels):
-            np.matmul(block, queries[:, :, None], out=products[:, rows])
-        return np.asarray(products.max(axis=0)[:, 0] * self.steps)
+        parts = np.array_split(self.levels, max(1, min(cores(), self.levels.size // _VALUES_A_THREAD)))
+        with ThreadPoolExecutor(len(parts)) as pool:
+            others = [pool.submit(_highest_products, part, queries) for part in parts[1:]]
+            products = [_highest_products(parts[0], queries), *(each.result() for each in others)]
+        return np.asarray(np.concatenate(products) * self.steps)
+
+
+def _highest_products(levels: NDArray[np.int8], queries: Floats) -> Floats:
+    products = np.empty((len(queries), len(levels), 1), np.float32)
+    for rows, block in _widened(levels):
+        np.matmul(block, queries[:, :, None], out=products[:, rows])
+    return np.asarray(products.max(axis=0)[:, 0])
 
 
 def _widened(levels: NDArray[np.int8]) -> Iterator[tuple[slice, Floats]]:

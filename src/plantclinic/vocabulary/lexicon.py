@@ -14,6 +14,7 @@ class Lexicon:
         """Of two wordings with the same letters, the later holds."""
         self._wordings = {"".join(wording.tokens): wording for wording in wordings}
         self._openings = {joined[:length] for joined in self._wordings for length in range(1, len(joined))}
+        self._words = {token for wording in self._wordings.values() for token in wording.tokens}
         self._speller = Speller(
             {
                 joined: Spelling(wording.actives, wording.tolerance)
@@ -27,6 +28,9 @@ class Lexicon:
 
     def find(self, joined: str) -> Wording | None:
         return self._wordings.get(joined)
+
+    def has_word(self, word: str) -> bool:
+        return word in self._words
 
     def continues(self, joined: str) -> bool:
         return joined in self._openings

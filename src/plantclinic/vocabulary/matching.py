@@ -99,6 +99,8 @@ def _misspelt(text: str, tokens: list[Token], first: int, lexicon: Lexicon) -> I
             return
         if last > first and not run_on(text, tokens[last - 1], tokens[last]):
             return
+        if len(piece) == _SHORTEST_PIECE and not lexicon.has_word(piece):
+            return
         if guess := lexicon.guess(joined):
             wording, distance = guess
             if last == first or _may_be_split(wording, distance, tokens[first : last + 1]):

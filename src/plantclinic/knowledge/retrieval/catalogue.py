@@ -150,7 +150,12 @@ class Catalogue:
 
     def rows_of_chunks(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Documents are stored one at a time, so the ids of their chunks only grow."""
-        return self.chunks[:, 0].searchsorted(ids)
+        return self._ids.searchsorted(ids)
+
+    @cached_property
+    def _ids(self) -> NDArray[np.int64]:
+        """A column would be copied for each search."""
+        return self.chunks[:, 0].copy()
 
     def chunks_at(self, places: Sequence[tuple[int, int]]) -> Rows:
         """Those in which one of the places lies. A place is a version and an offset."""
