@@ -8,7 +8,7 @@ from threading import Thread
 
 from plantclinic.diagnosis.explanation import Explainer, NameOf
 from plantclinic.diagnosis.folders import Canonical, class_folders
-from plantclinic.diagnosis.head import ClassName, Head, shipped_head
+from plantclinic.diagnosis.head import ClassName, Head, shipped_digest, shipped_head
 from plantclinic.diagnosis.library import Library
 from plantclinic.diagnosis.quality import photo_fault
 from plantclinic.diagnosis.verdict import Flaw, Sighting, judge
@@ -29,7 +29,7 @@ def load_ahead() -> None:
     def load() -> None:
         with suppress(PlantClinicError, ValueError):
             if (encoder := ImageEncoder(Settings())).only_needs_loading:
-                _ = encoder.session, shipped_head()
+                _ = shipped_head(), shipped_digest(), encoder.session
 
     Thread(target=load).start()
 

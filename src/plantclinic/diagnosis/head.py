@@ -1,10 +1,11 @@
 """The classifier over encoder vectors: kernel ridge regression, and the one file that holds it."""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -30,6 +31,7 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
 ClassName = tuple[str, str]
 """A crop and a problem."""
+_Arrays = Callable[[str], NDArray[Any]]
 
 
 class ClassRecord(BaseModel):
@@ -163,22 +165,23 @@ def load_card(path: Path) -> HeadCard:
 
 def load_head(path: Path) -> Head:
     with _arrays(path) as arrays:
-        card, scaler = _card(arrays, path), Scaler(arrays["centre"], arrays["spread"], arrays["nuisance"])
-        return Head(card, scaler, arrays["codes"], arrays["labels"], arrays["coefficients"])
+        card, scaler = _card(arrays, path), Scaler(arrays("centre"), arrays("spread"), arrays("nuisance"))
+        return Head(card, scaler, arrays("codes"), arrays("labels"), arrays("coefficients"))
 
 
-def _card(arrays: Any, path: Path) -> HeadCard:
-    content = arrays["card"].tobytes()
+def _card(arrays: _Arrays, path: Path) -> HeadCard:
+    content = arrays("card").tobytes()
     if json.loads(content)["format"] > FORMAT:
         raise ModelError(f"The photo classifier {path} was made by a newer plantclinic: upgrade to use it.")
     return HeadCard.model_validate_json(content)
 
 
 @contextmanager
-def _arrays(path: Path) -> Iterator[Any]:
+def _arrays(path: Path) -> Iterator[_Arrays]:
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            yield arrays
+        with zipfile.ZipFile(path) as packed:
+            # Each is unpacked in one call, so that a thread seldom waits for the interpreter's lock.
+            yield lambda name: np.load(io.BytesIO(packed.read(f"{name}.npy")), allow_pickle=False)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
         raise ModelError(
             f"Cannot read the photo classifier {path}: restore it, or delete it and train again."

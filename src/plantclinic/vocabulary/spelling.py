@@ -23,6 +23,8 @@ _PLURAL_ENDINGS = (
 def fold(text: str) -> str:
     """Lower case and simplified Chinese, without accents or full-width forms. Hyphens, underscores and gaps
     become one space."""
+    if text.isascii():
+        return _GAPS.sub(" ", text.lower().replace("\0", "")).strip()
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
     plain = unicodedata.normalize("NFC", _ACCENTS_AND_INVISIBLES.sub("", decomposed)).translate(_VARIANTS)
     return _GAPS.sub(" ", _CHINESE.sub(lambda run: _simplifier()(run[0]), plain)).strip()

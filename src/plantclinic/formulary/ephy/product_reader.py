@@ -23,7 +23,9 @@ def read_equipment(text: Text) -> tuple[Rule, ...]:
     """Every item that any task calls for."""
     rules: dict[tuple[str, tuple[str, ...]], Rule] = {}
     for phrase in phrases("equipment"):
-        for match in phrase.matches(text, text.plain):
+        # Each task lists the same items again.
+        firsts = {match[0]: match for match in reversed(phrase.matches(text, text.plain))}
+        for match in sorted(firsts.values(), key=lambda match: match.start()):
             for rule in phrase.rules(text, match):
                 names = tuple(name.upper().replace(" ", "") for name in rule.names)
                 rules.setdefault((rule.code, names), rule.model_copy(update={"names": names}))
