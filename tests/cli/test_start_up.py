@@ -29,3 +29,4 @@ def test_a_named_problem_loads_no_model(clinic):
     modules = imported_by("consult", "--problem", "wheat leaf rust", "--region", "FR")
     assert "plantclinic.formulary.critic.review" in modules
     assert not modules & {*MODELS, *SERVERS, "onnxruntime", "tokenizers", "alembic", "scipy"}
+    assert not modules & {"plantclinic.formulary.written.reading", "plantclinic.consultation.remarks"}

@@ -18,8 +18,6 @@ from plantclinic.clinic.parts import Location, Parts, checked, checked_region
 from plantclinic.clinic.uses import list_region
 from plantclinic.consultation.photo_classes import ClassNamer
 from plantclinic.errors import RegisterError
-from plantclinic.formulary.ephy import importer
-from plantclinic.formulary.importing import Importer
 from plantclinic.formulary.starter import install_starter
 from plantclinic.progress import Progress, silent
 from plantclinic.results.answers import Answer
@@ -178,6 +176,8 @@ class Clinic(BanMethods):
         columns: Location | None = None,
     ) -> ImportReport:
         """Put an E-Phy export, a table or a PDF in force, in place of the earlier edition of its source."""
+        from plantclinic.formulary.importing import Importer
+
         reader = Importer(self._parts.database, self._parts.today(), self._parts.progress)
         return reader.run(
             Path(file), checked_region(region), source, as_of, Path(columns) if columns else None
@@ -185,6 +185,7 @@ class Clinic(BanMethods):
 
     def update_register(self, region: str) -> ImportReport:
         """Download the region's current export, and import it."""
+        from plantclinic.formulary.ephy import importer
         from plantclinic.formulary.ephy.download import download_export
 
         if checked_region(region) != importer.REGION:

@@ -6,7 +6,7 @@ from plantclinic.clinic.entries import decide, entry_of
 from plantclinic.clinic.parts import Parts, checked, checked_region
 from plantclinic.clinic.uses import list_region, source_warnings
 from plantclinic.errors import InputError, UnknownNameError
-from plantclinic.formulary import document_entries, gaps, reviews
+from plantclinic.formulary import gaps, reviews
 from plantclinic.formulary.bans.incomplete import marked
 from plantclinic.formulary.bans.notes import of_lists
 from plantclinic.formulary.listing import list_uses
@@ -33,6 +33,7 @@ class Formulary:
     ) -> FormularyBuild:
         """Find entries in the region's documents, and keep them as drafts. `shallow` searches only once."""
         from plantclinic.completion.building import Sources, complete
+        from plantclinic.formulary import document_entries
         from plantclinic.models.language_model import language_model
 
         parts, case = self._parts, _case(region, crop, problem, lang)

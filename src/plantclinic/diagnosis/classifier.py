@@ -29,7 +29,7 @@ def load_ahead() -> None:
     def load() -> None:
         with suppress(PlantClinicError, ValueError):
             if (encoder := ImageEncoder(Settings())).only_needs_loading:
-                _ = shipped_head(), shipped_digest(), encoder.session
+                _ = encoder.session, shipped_head(), shipped_digest()
 
     Thread(target=load).start()
 
@@ -57,7 +57,6 @@ class PhotoClassifier:
         with ThreadPoolExecutor(1) as pool:
             if photos and isinstance(self._encoder, ImageEncoder) and self._encoder.only_needs_loading:
                 pool.map(self._encoder.encode, [photo.image for photo in photos])
-                shipped_head()
             yield
 
     def is_usable(self, photo: Photo) -> bool:
