@@ -83,6 +83,15 @@ def name_weights_as_in(weights: Path, graph: onnx.GraphProto) -> None:
     rename_weights(graph, names)
 
 
+def drop_masks(graph: onnx.GraphProto) -> None:
+    """A photo has no padding, so the mask that is added before each softmax is all zeros."""
+    attended = {node.input[0] for node in graph.node if node.op_type == "Softmax"}
+    for node in graph.node:
+        if node.op_type == "Add" and node.output[0] in attended:
+            node.op_type = "Identity"
+            del node.input[1]
+
+
 def image_graph(checkpoint: Checkpoint) -> onnx.ModelProto:
     model = export(checkpoint)
     name_weights_as_in(fetch_weights(checkpoint, Settings().cache / "downloads", silent), model.graph)
@@ -90,6 +99,7 @@ def image_graph(checkpoint: Checkpoint) -> onnx.ModelProto:
         slot.ClearField("raw_data")
     strip_notes(model.graph)
     fold_transposes(model.graph)
+    drop_masks(model.graph)
     for node in model.graph.node:
         if OUTLIER_WEIGHTS.get(checkpoint.name, set()).intersection(node.input):
             node.doc_string = KEEP_FLOAT

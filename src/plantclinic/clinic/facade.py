@@ -102,7 +102,6 @@ class Clinic(BanMethods):
         read = [read_photo(each if isinstance(each, bytes) else Path(each)) for each in given]
         consultation = consult(self._parts, opening, read, owner=owner, local=local)
         consultations.save(self._parts.database, for_storing(consultation))
-        self._parts.casebook.lister.add_consultation(consultation.id)
         return self._parts.casebook.with_verdict(consultation) if continues else consultation
 
     def ask(self, question: str, **options: Any) -> Answer:
