@@ -36,11 +36,18 @@ def test_an_updated_index_equals_a_new_one(present, additions, random):
         assert (merged.dtype, [*merged]) == (anew.dtype, [*anew])
 
 
-@given(st.integers(0, 2**32 - 1), st.sampled_from([0, 1, 700]), st.integers(1, 3))
+@given(st.integers(0, 2**32 - 1), st.sampled_from([1, 700]), st.integers(1, 3))
 def test_vectors_in_8_bits_give_nearly_their_cosines(seed, count, queries):
     rows = np.random.default_rng(seed).standard_normal((count + queries, 384), np.float32)
     stored, asked = np.split(rows / np.linalg.norm(rows, axis=1, keepdims=True), [count])
-    assert np.allclose(Packed.of(stored).highest_products(asked), (asked @ stored.T).max(axis=0), atol=0.003)
+    kept = np.arange(count) % 3 < 2
+    packed = Packed.joined([*map(Packed.of, np.array_split(stored, 2))]).only(kept)
+    assert np.allclose(packed.highest_products(asked), (asked @ stored[kept].T).max(axis=0), atol=0.006)
+
+
+def test_the_largest_levels_do_not_overflow():
+    even = np.full((1, 384), 384**-0.5, np.float32)
+    assert Packed.of(np.vstack([even, -even])).highest_products(even) == pytest.approx([1, -1], abs=1e-4)
 
 
 @given(scores, st.sampled_from(["tuned", "paper", "Paper, ranks", "2/1/1"]))

@@ -18,7 +18,6 @@ from pydantic import BaseModel, ConfigDict
 
 from plantclinic.drafts import replacing
 from plantclinic.errors import ModelError
-from plantclinic.search.packed import Packed
 
 FORMAT = 1
 SHIPPED_HEAD = Path(__file__).parents[1] / "data" / "photos" / "head.npz"
@@ -102,13 +101,21 @@ class Head:
     coefficients: Floats
 
     def evidence(self, vector: Floats) -> Evidence:
-        cosines = self._centres.highest_products(unit_rows(self.scaler.standard(vector)))
+        unit = unit_rows(self.scaler.standard(vector))[0]
+        cosines = np.concatenate([block @ unit for block in self._centres()]) / self._lengths
         likeness = float(cosines.max())
         return Evidence(kernel_in_place(cosines) @ self.coefficients, likeness)
 
     @cached_property
-    def _centres(self) -> Packed:
-        return Packed.of_directions(self.codes.reshape(-1, self.codes.shape[-1]))
+    def _lengths(self) -> Floats:
+        squares = [np.einsum("ij,ij->i", block, block) for block in self._centres()]
+        return np.asarray(np.sqrt(np.concatenate(squares)) + 1e-9, np.float32)
+
+    def _centres(self) -> Iterator[Floats]:
+        """A few at a time, which is faster than holding them all as floats."""
+        rows = self.codes.reshape(-1, self.codes.shape[-1])
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            yield rows[start : start + _ROWS_AT_ONCE].astype(np.float32)
 
     def save(self, path: Path) -> None:
         with replacing(path) as draft, draft.open("wb") as file:

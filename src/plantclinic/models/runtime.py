@@ -5,6 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plantclinic.errors import ModelError
 
 _CPU, _GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -29,14 +32,31 @@ def has_gpu() -> bool:
 
     if _GPU not in onnxruntime.get_available_providers():
         return False
-    from onnx import parser
+    trial = _written("(float[1] x) => (float[1] y) { y = Relu(x) }")
+    return _GPU in _session(trial, 1, _GPU_FIRST).get_providers()
 
-    text = '<ir_version: 9, opset_import: ["" : 20]> trial (float[1] x) => (float[1] y) { y = Relu(x) }'
-    return _GPU in _session(parser.parse_model(text).SerializeToString(), 1, _GPU_FIRST).get_providers()
+
+def integer_product(row: NDArray[np.uint8], matrix: NDArray[np.int8]) -> NDArray[np.int32]:
+    """NumPy has no fast one."""
+    product: NDArray[np.int32] = _multiplier().run(None, {"row": row[None], "matrix": matrix})[0][0]
+    return product
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _multiplier() -> Any:
+    graph = "(uint8[1, d] row, int8[d, n] matrix) => (int32[1, n] y) { y = MatMulInteger(row, matrix) }"
+    return _session(_written(graph), 1, [_CPU])
+
+
+def _written(graph: str) -> bytes:
+    from onnx import parser
+
+    model = parser.parse_model(f'<ir_version: 9, opset_import: ["" : 20]> small {graph}')
+    return bytes(model.SerializeToString())
 
 
 def _session(model: Path | bytes, threads: int, providers: list[Any]) -> Any:

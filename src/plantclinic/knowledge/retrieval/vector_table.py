@@ -19,7 +19,7 @@ from plantclinic.store.changes import START, Position, has_passed
 from plantclinic.store.database import Database
 from plantclinic.store.tables import document_changes
 
-_ABOUT = {"recipe": RECIPE, "layout": 2}
+_ABOUT = {"recipe": RECIPE, "layout": 3}
 _RECENT_WINDOWS = 4000
 """So many are kept in a file of their own, so that a new sheet does not have the rest written or read."""
 
@@ -66,7 +66,11 @@ class _File:
         position = Position(*map(int, arrays.get("position", START)))
         with self._database.reading() as connection:
             is_usable = about == _ABOUT and has_passed(connection, document_changes, position)
-        return _Part(arrays["places"], Packed(arrays["levels"], arrays["steps"])) if is_usable else _NONE
+        return (
+            _Part(arrays["places"], Packed(*(arrays[name] for name in Packed._fields)))
+            if is_usable
+            else _NONE
+        )
 
 
 class FileTable:
